@@ -1,0 +1,60 @@
+//! A piece of a file with its escapes undone, which still knows where each of its bytes stands.
+
+use source::Span;
+use std::ops::Range;
+
+#[derive(Clone, Debug)]
+pub struct Snippet {
+    text: String,
+    span: Span,
+    /// For each byte and for the end. Empty if the text is the file's own.
+    offsets: Vec<u32>,
+}
+
+impl Snippet {
+    /// `text` is what stands at `span`.
+    pub fn verbatim(text: &str, span: Span) -> Self {
+        Self { text: text.to_owned(), span, offsets: Vec::new() }
+    }
+
+    /// `raw` is what stands at `span`. `escape` is given the rest of it at each character, and may answer with the length
+    /// of an escape there and what that stands for.
+    pub fn unescaped(raw: &str, span: Span, mut escape: impl FnMut(&str) -> Option<(usize, String)>) -> Self {
+        let (mut text, mut offsets, mut at) = (String::new(), Vec::new(), 0);
+        while let Some(next) = raw[at..].chars().next() {
+            let (length, meaning) = escape(&raw[at..]).unwrap_or_else(|| (next.len_utf8(), next.into()));
+            text += &meaning;
+            offsets.resize(text.len(), span.start + at as u32);
+            at += length;
+        }
+        offsets.push(span.end);
+        Self { text, span, offsets }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where these bytes of the text stand in the file.
+    pub fn span_of(&self, bytes: Range<usize>) -> Span {
+        let offset = |at: usize| self.offsets.get(at).copied().unwrap_or(self.span.start + at as u32);
+        Span { start: offset(bytes.start), end: offset(bytes.end), ..self.span }
+    }
+
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// These bytes, without the space round them.
+    #[must_use]
+    pub fn part(&self, bytes: Range<usize>) -> Self {
+        let text = self.text[bytes.clone()].trim();
+        let start = bytes.start + self.text[bytes].trim_end().len() - text.len();
+        let offsets = self.offsets.get(start..=start + text.len()).unwrap_or_default().to_vec();
+        Self { text: text.to_owned(), span: self.span_of(start..start + text.len()), offsets }
+    }
+
+    pub fn one_line(&self) -> String {
+        self.text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
