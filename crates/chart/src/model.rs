@@ -68,7 +68,7 @@ pub struct Vertex {
     pub remarks: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     State,
     /// SCXML's `<parallel>`. Each child state has a region to itself, and its histories stand in the first.
@@ -193,6 +193,13 @@ impl Kind {
     }
 }
 
+impl Vertex {
+    pub fn new(region: RegionId, kind: Kind, name: impl Into<String>, span: Span) -> Self {
+        let (regions, entry, exit, during, remarks) = Default::default();
+        Self { name: name.into(), span, kind, region, regions, entry, exit, during, remarks }
+    }
+}
+
 impl Transition {
     pub fn new(source: VertexId, targets: Vec<VertexId>, span: Span) -> Self {
         Self { span, source, targets, is_local: false, triggers: Vec::new(), guard: None, effect: None }
@@ -233,9 +240,7 @@ impl Chart {
     }
 
     pub fn add_vertex(&mut self, region: RegionId, kind: Kind, name: impl Into<String>, span: Span) -> VertexId {
-        let (regions, entry, exit, during, remarks) = Default::default();
-        let vertex =
-            self.vertices.add(Vertex { name: name.into(), span, kind, region, regions, entry, exit, during, remarks });
+        let vertex = self.vertices.add(Vertex::new(region, kind, name, span));
         self.regions[region].vertices.push(vertex);
         vertex
     }

@@ -6,7 +6,7 @@ use super::{Snippet, Type};
 use crate::{Chart, Checked, Enum, Operation, Parameter, Port, Role, Rules, Variable};
 use source::{Diagnostic, Span};
 
-const KEYWORDS: [&str; 9] = ["input", "output", "var", "const", "enum", "event", "call", "port", "priority"];
+pub const KEYWORDS: [&str; 9] = ["input", "output", "var", "const", "enum", "event", "call", "port", "priority"];
 
 /// Adds what one line declares; in PlantUML, that is the text after `'@`.
 pub fn declare(chart: &mut Chart, line: &Snippet) -> Checked<()> {

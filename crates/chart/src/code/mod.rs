@@ -5,7 +5,7 @@ mod parser;
 mod snippet;
 mod token;
 
-pub use declaration::{declare, operation};
+pub use declaration::{KEYWORDS, declare, operation};
 pub use parser::{action, expression, guard, type_named};
 pub use snippet::Snippet;
 

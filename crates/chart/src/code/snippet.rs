@@ -54,6 +54,13 @@ impl Snippet {
         Self { text: text.to_owned(), span: self.span_of(start..start + text.len()), offsets }
     }
 
+    /// The part that `inner` is a slice of.
+    #[must_use]
+    pub fn slice(&self, inner: &str) -> Self {
+        let start = inner.as_ptr().addr() - self.text.as_ptr().addr();
+        self.part(start..start + inner.len())
+    }
+
     pub fn one_line(&self) -> String {
         self.text.split_whitespace().collect::<Vec<_>>().join(" ")
     }

@@ -1,8 +1,14 @@
 //! A reader for each format. None does I/O.
 
+mod draft;
+mod label;
+mod plantuml;
+
 use crate::Chart;
-use source::{Diagnostic, Sources, Span};
+use source::{Diagnostic, FileId, Sources, Span};
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A state machine in a file.
 pub struct Found {
@@ -21,7 +27,18 @@ pub const EXTENSIONS: [&str; 9] = ["puml", "plantuml", "pu", "scxml", "xmi", "um
 /// that cannot be parsed, and may be meant as a chart, gives one that is named after the file and has the error.
 pub fn file(name: &str, bytes: &[u8], sources: &Sources) -> Vec<Found> {
     let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let span = Span::whole(sources.add_text(name, source::decode(bytes)));
-    let error = Diagnostic::error(span, "charts cannot be read yet");
-    vec![Found { name: stem, within: Vec::new(), span, chart: Err(vec![error]) }]
+    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let text: Arc<str> = source::decode(bytes).into();
+    let file = sources.add_text(name, text.clone());
+    match extension.as_str() {
+        "puml" | "plantuml" | "pu" => plantuml::read(&stem, &text, file),
+        _ => {
+            let error = Diagnostic::error(Span::whole(file), "this format cannot be read yet");
+            vec![Found { name: stem, within: Vec::new(), span: error.span, chart: Err(vec![error]) }]
+        }
+    }
+}
+
+fn span(file: FileId, bytes: Range<usize>) -> Span {
+    Span { file, start: bytes.start as u32, end: bytes.end as u32 }
 }
