@@ -7,8 +7,8 @@ use std::ops::Range;
 pub struct Snippet {
     text: String,
     span: Span,
-    /// For each byte and for the end. Empty if the text is the file's own.
-    offsets: Vec<u32>,
+    /// For each byte, the start and end of what it was written as. Empty if the text is the file's own.
+    offsets: Vec<[u32; 2]>,
 }
 
 impl Snippet {
@@ -24,10 +24,9 @@ impl Snippet {
         while let Some(next) = raw[at..].chars().next() {
             let (length, meaning) = escape(&raw[at..]).unwrap_or_else(|| (next.len_utf8(), next.into()));
             text += &meaning;
-            offsets.resize(text.len(), span.start + at as u32);
+            offsets.resize(text.len(), [at, at + length].map(|offset| span.start + offset as u32));
             at += length;
         }
-        offsets.push(span.end);
         Self { text, span, offsets }
     }
 
@@ -37,8 +36,12 @@ impl Snippet {
 
     /// Where these bytes of the text stand in the file.
     pub fn span_of(&self, bytes: Range<usize>) -> Span {
-        let offset = |at: usize| self.offsets.get(at).copied().unwrap_or(self.span.start + at as u32);
-        Span { start: offset(bytes.start), end: offset(bytes.end), ..self.span }
+        if self.offsets.is_empty() {
+            let [start, end] = [bytes.start, bytes.end].map(|offset| self.span.start + offset as u32);
+            return Span { start, end, ..self.span };
+        }
+        let end = bytes.end.checked_sub(1).map_or(self.offsets[0][0], |last| self.offsets[last][1]);
+        Span { start: if bytes.is_empty() { end } else { self.offsets[bytes.start][0] }, end, ..self.span }
     }
 
     pub fn span(&self) -> Span {
@@ -50,7 +53,7 @@ impl Snippet {
     pub fn part(&self, bytes: Range<usize>) -> Self {
         let text = self.text[bytes.clone()].trim();
         let start = bytes.start + self.text[bytes].trim_end().len() - text.len();
-        let offsets = self.offsets.get(start..=start + text.len()).unwrap_or_default().to_vec();
+        let offsets = self.offsets.get(start..start + text.len()).unwrap_or_default().to_vec();
         Self { text: text.to_owned(), span: self.span_of(start..start + text.len()), offsets }
     }
 

@@ -2,6 +2,7 @@
 
 mod outline;
 mod plantuml;
+mod scxml;
 
 /// Compares line by line, without the indentation.
 #[track_caller]
