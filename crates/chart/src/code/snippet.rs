@@ -30,6 +30,11 @@ impl Snippet {
         Self { text, span, offsets }
     }
 
+    /// Code that is not written, but that what stands at `span` implies.
+    pub fn implied(text: &str, span: Span) -> Self {
+        Self { text: text.to_owned(), span, offsets: vec![[span.start, span.end]; text.len()] }
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -40,7 +40,7 @@ pub fn tokens(snippet: &Snippet) -> Checked<Vec<Token<'_>>> {
             true => Diagnostic::error(span, "this quote is never closed").hint("close it on the same line"),
             false => Diagnostic::error(span, format!("`{text}` has no meaning here")).hint(super::parser::LANGUAGE),
         })?;
-        tokens.push(Token { kind, text, span, starts_line: whole[end..bytes.start].contains('\n') });
+        tokens.push(Token { kind, text, span, starts_line: whole[end..bytes.start].contains(['\n', '\r']) });
         end = bytes.end;
     }
     tokens.push(Token { kind: Kind::End, text: "", span: snippet.span_of(end..end), starts_line: true });

@@ -2,7 +2,7 @@
 
 use super::Found;
 use crate::code::{self, Snippet};
-use crate::{Chart, Checked, DEEPEST, MOST_ELEMENTS, Operation, Rules};
+use crate::{Chart, Checked, DEEPEST, MOST_ELEMENTS, Operation, RegionId, Rules, VertexId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::{Diagnostic, Span};
 
@@ -47,6 +47,13 @@ impl Draft {
         self.chart.vertices.len().max(self.chart.transitions.len()) > MOST_ELEMENTS
     }
 
+    /// It is added if there is none.
+    pub fn first_region(&mut self, owner: Option<VertexId>) -> RegionId {
+        let chart = &mut self.chart;
+        let first = owner.map_or(&chart.top, |owner| &chart.vertices[owner].regions).first().copied();
+        first.unwrap_or_else(|| chart.add_region(owner))
+    }
+
     /// Takes a line such as `input bool Jammed`.
     pub fn declare(&mut self, line: &Snippet) {
         let (events, variables) = (self.chart.events.len(), self.chart.variables.len());
@@ -84,9 +91,7 @@ impl Draft {
             let message = format!("the chart has more than {MOST_ELEMENTS} states or transitions");
             self.errors.push(Diagnostic::error(self.chart.span, message).hint("split it into several charts"));
         }
-        if self.chart.top.is_empty() {
-            self.chart.add_region(None);
-        }
+        self.first_region(None);
         self.errors.sort_by_key(|error| error.span);
         let (name, span) = (self.chart.name.clone(), self.chart.span);
         Found { name, within, span, chart: if self.errors.is_empty() { Ok(self.chart) } else { Err(self.errors) } }

@@ -65,7 +65,7 @@ pub fn split_outside(text: &str, sign: u8) -> impl Iterator<Item = &str> {
 }
 
 /// What stands between round brackets that are the first and the last of `text`.
-fn bracketed(text: &str) -> Option<&str> {
+pub fn bracketed(text: &str) -> Option<&str> {
     let inner = text.strip_prefix('(')?;
     find_outside(inner, b")").filter(|end| end + 1 == inner.len()).map(|end| &inner[..end])
 }
@@ -75,6 +75,10 @@ pub fn event_name(words: &str) -> Option<String> {
     let words: Vec<_> = words.split_whitespace().flat_map(|word| word.split('-')).collect();
     let is_plain = |word: &&str| word.split('.').all(|part| !part.is_empty() && part.chars().all(is_word));
     (!words.is_empty() && words.iter().all(is_plain)).then(|| words.join("_"))
+}
+
+pub fn looks_like_code(text: &str) -> bool {
+    text.contains(['(', '=', ';', '_']) || text.contains("++") || text.contains("--")
 }
 
 /// StateSmith's `2.` or `1.5.`, and the rest.

@@ -2,8 +2,10 @@
 
 mod draft;
 mod label;
+mod mdzip;
 mod plantuml;
 mod scxml;
+mod xmi;
 mod xml;
 
 use crate::Chart;
@@ -29,24 +31,44 @@ pub const EXTENSIONS: [&str; 9] = ["puml", "plantuml", "pu", "scxml", "xmi", "um
 /// The state machines in a file, which is added to `sources` as `name`. A file that holds something else has none. One
 /// that cannot be parsed, and may be meant as a chart, gives one that is named after the file and has the error.
 pub fn file(name: &str, bytes: &[u8], sources: &Sources) -> Vec<Found> {
-    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
     let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let Some(format) = format(&extension, bytes) else { return Vec::new() };
-    let text: Arc<str> = source::decode(bytes).into();
-    let file = sources.add_text(name, text.clone());
-    let failed = |error| {
-        vec![Found { name: stem.clone(), within: Vec::new(), span: Span::whole(file), chart: Err(vec![error]) }]
+    let add = |name: &str, bytes: &[u8]| {
+        let text: Arc<str> = source::decode(bytes).into();
+        (sources.add_text(name, text.clone()), text)
     };
-    let xml = Xml { text: &text, file };
-    match format {
-        Format::PlantUml => plantuml::read(&stem, &text, file),
-        Format::Scxml => xml::parse(&text, file).map_or_else(failed, |tree| vec![scxml::read(&stem, xml, &tree)]),
-    }
+    let read = || match format {
+        Format::PlantUml => {
+            let (file, text) = add(name, bytes);
+            Ok(plantuml::read(&stem, &text, file))
+        }
+        Format::Scxml => {
+            let (file, text) = add(name, bytes);
+            Ok(vec![scxml::read(&stem, Xml { text: &text, file }, &xml::parse(&text, file)?)])
+        }
+        Format::Xmi => xmi::read(&stem, &[add(name, bytes)]),
+        Format::Mdzip => {
+            let models = mdzip::models(bytes).map_err(|cause| {
+                let error = Diagnostic::error(Span::whole(sources.add_text(name, "")), cause);
+                error.hint("save the project again, or export it as XMI")
+            })?;
+            let parts = models.into_iter().map(|(part, bytes)| add(&format!("{name}/{part}"), &bytes));
+            xmi::read(&stem, &parts.collect::<Vec<_>>())
+        }
+    };
+    read().unwrap_or_else(|error: Diagnostic| {
+        let span = Span::whole(error.span.file);
+        vec![Found { name: stem.to_string(), within: Vec::new(), span, chart: Err(vec![error]) }]
+    })
 }
 
+#[derive(Clone, Copy)]
 enum Format {
     PlantUml,
     Scxml,
+    Xmi,
+    Mdzip,
 }
 
 /// Looks no further than the first element, since most `.xml` files hold something else.
@@ -55,11 +77,19 @@ fn format(extension: &str, bytes: &[u8]) -> Option<Format> {
     match extension {
         "puml" | "plantuml" | "pu" => return Some(Format::PlantUml),
         "scxml" => return Some(Format::Scxml),
+        "mdzip" => return Some(Format::Mdzip),
         _ => {}
     }
-    let root = |bytes| xml::root_name(&source::decode(bytes)).map(str::to_owned);
-    let root = root(&bytes[..bytes.len().min(HEAD)]).or_else(|| root(bytes))?;
-    (root.rsplit(':').next() == Some("scxml")).then_some(Format::Scxml)
+    let head = source::decode(&bytes[..bytes.len().min(HEAD)]);
+    if !head.trim_start().starts_with('<') {
+        return (extension == "uml").then_some(Format::PlantUml);
+    }
+    let by_root = |root: &str| match root.rsplit_once(':').unwrap_or(("", root)) {
+        (_, "scxml") => Some(Format::Scxml),
+        (_, "XMI") | ("uml" | "UML", _) => Some(Format::Xmi),
+        _ => None,
+    };
+    xml::root_name(&head).map_or_else(|| by_root(xml::root_name(&source::decode(bytes))?), by_root)
 }
 
 fn span(file: FileId, bytes: Range<usize>) -> Span {

@@ -3,6 +3,7 @@
 mod outline;
 mod plantuml;
 mod scxml;
+mod xmi;
 
 /// Compares line by line, without the indentation.
 #[track_caller]

@@ -128,15 +128,12 @@ fn guarded(label: &Label) -> Checked<Option<Action>> {
     }))
 }
 
-fn looks_like_code(text: &str) -> bool {
-    text.contains(['(', '=', ';', '_']) || text.contains("++") || text.contains("--")
-}
-
 /// Refuses what is more likely an action that lacks its keyword or its slash.
 fn check_remark(draft: &Draft, piece: &Snippet) -> Checked<()> {
     let text = piece.text();
     let (word, rest) = first_word(text);
-    let is_action = |code: &str| looks_like_code(code) && code::action(&piece.slice(code), Rules::InnerFirst).is_ok();
+    let is_action =
+        |code: &str| label::looks_like_code(code) && code::action(&piece.slice(code), Rules::InnerFirst).is_ok();
     let code = rest.trim_start_matches([':', '\\', '|', '-', '>', ' ']);
     let keyword = if moment(word).is_some() { Some(word) } else { misspelt(word) };
     let is_one_word =
@@ -163,7 +160,7 @@ fn doubt(piece: &Snippet, label: &Label) -> Option<(String, Diagnostic)> {
     let TriggerKind::Event(event) = &trigger.kind else { return None };
     let declare = format!("if it is an event, declare it with `'@ event {event}`");
     let (head, action) = piece.text().split_once('/').unwrap_or((piece.text(), ""));
-    let is_plain = !looks_like_code(action) && !action.trim().is_empty() && event_name(head).is_some();
+    let is_plain = !label::looks_like_code(action) && !action.trim().is_empty() && event_name(head).is_some();
     let error = if let Some(keyword) = misspelt(event) {
         Diagnostic::error(trigger.span, format!("`{event}` is close to `{keyword}`, and no arrow has such an event"))
             .hint(format!("write `{keyword}`; {declare}"))

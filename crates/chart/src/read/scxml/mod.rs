@@ -86,7 +86,7 @@ impl<'x> Reader<'x> {
         let named = self.xml.snippet(node, "initial");
         let mut to_first = None;
         if named.is_some() || (!is_parallel && !has_initial && children.iter().any(is_state)) {
-            let (region, span) = (self.first_region(owner), self.xml.tag(node));
+            let (region, span) = (self.draft.first_region(owner), self.xml.tag(node));
             let initial = self.draft.chart.add_vertex(region, Kind::Initial, "", span);
             let transition = self.draft.chart.transitions.add(Transition::new(initial, Vec::new(), span));
             match named {
@@ -101,6 +101,7 @@ impl<'x> Reader<'x> {
             }
             let read = match (child.tag_name().name(), owner) {
                 ("transition", Some(source)) => self.transition(child, source),
+                ("transition", None) => self.outermost_transition(child),
                 (moment @ ("onentry" | "onexit"), Some(state)) => {
                     let (action, state) = (self.action(child), &mut self.draft.chart.vertices[state]);
                     if moment == "onentry" { &mut state.entry } else { &mut state.exit }.extend(action);
@@ -115,7 +116,8 @@ impl<'x> Reader<'x> {
                 }
                 _ => {
                     let is_next = is_state(&child) && std::mem::replace(&mut has_state, true) && is_parallel;
-                    let region = if is_next { self.draft.chart.add_region(owner) } else { self.first_region(owner) };
+                    let region =
+                        if is_next { self.draft.chart.add_region(owner) } else { self.draft.first_region(owner) };
                     self.vertex(child, region, depth).map(|vertex| {
                         if let Some(transition) = to_first.take_if(|_| is_state(&child)) {
                             self.draft.chart.transitions[transition].targets.push(vertex);
@@ -125,12 +127,6 @@ impl<'x> Reader<'x> {
             };
             self.draft.keep(read);
         }
-    }
-
-    fn first_region(&mut self, owner: Option<VertexId>) -> RegionId {
-        let chart = &mut self.draft.chart;
-        let first = owner.map_or(&chart.top, |owner| &chart.vertices[owner].regions).first().copied();
-        first.unwrap_or_else(|| chart.add_region(owner))
     }
 
     fn vertex(&mut self, node: Node<'x, 'x>, region: RegionId, depth: usize) -> Checked<VertexId> {
@@ -168,6 +164,15 @@ impl<'x> Reader<'x> {
         let transition = self.draft.chart.transitions.add(transition);
         self.targets.extend(self.xml.snippet(node, "target").map(|names| (transition, names)));
         Ok(())
+    }
+
+    /// The standard has none, but some engines take one, and authors use it to log each event.
+    fn outermost_transition(&mut self, node: Node<'x, 'x>) -> Checked<()> {
+        if self.action(node).is_none() && xml::value(node, "target").is_none() {
+            return Ok(());
+        }
+        let error = Diagnostic::error(self.xml.tag(node), "`<transition>` cannot stand in `<scxml>`");
+        Err(error.hint("put it in a `<state>` that holds all the others"))
     }
 
     fn data(&mut self, node: Node<'x, 'x>, is_in_state: bool) -> Checked<()> {

@@ -12,7 +12,7 @@ fn allowed(element: &str) -> (&'static [&'static str], &'static [&'static str]) 
     match element {
         "scxml" => (
             &["initial", "name", "version", "datamodel", "binding", "id", "profile"],
-            &["state", "parallel", "final", "datamodel", "initial"],
+            &["state", "parallel", "final", "datamodel", "initial", "transition"],
         ),
         "state" => (
             &["id", "initial"],
