@@ -3,7 +3,9 @@
 use super::draft::Draft;
 use crate::code::{self, Action, Guard, Snippet};
 use crate::{Checked, Rules, Trigger, TriggerKind};
+use rustc_hash::FxHashSet;
 use source::{Diagnostic, Span};
+use std::cell::LazyCell;
 
 const FORM: &str = "a label is `event [guard] / action`, and each part may be left out";
 
@@ -93,20 +95,21 @@ fn priority(text: &str) -> (Option<f64>, &str) {
 pub fn label(draft: &mut Draft, whole: &Snippet) -> Checked<Label> {
     let (priority, text) = priority(whole.text());
     let mut label = Label { priority, ..Label::default() };
-    let (triggers, code) = text.split_at(find_outside(text, b"[/").unwrap_or(text.len()));
+    let end = [
+        find_outside(text, b"[/"),
+        text.match_indices('\n').map(|(at, _)| at).find(|&at| after_rule(&text[at..]).is_some()),
+    ];
+    let (triggers, code) = text.split_at(end.into_iter().flatten().min().unwrap_or(text.len()));
     let mut rest = code;
     if let Some(inner) = code.strip_prefix('[') {
         let end = find_outside(inner, b"]").ok_or_else(|| {
             Diagnostic::error(whole.slice(code).span(), "this guard is never closed").hint("end it with `]`")
         })?;
-        label.guard = Some(whole.slice(&inner[..end]))
-            .filter(|guard| !guard.text().is_empty())
-            .map(|guard| code::guard(&guard, Rules::InnerFirst))
-            .transpose()?;
+        label.guard = guard(&whole.slice(&inner[..end]))?;
         rest = inner[end + 1..].trim_start();
     }
-    if let Some(action) = rest.strip_prefix('/') {
-        label.effect = effect(&whole.slice(action))?;
+    if let Some(action) = rest.strip_prefix('/').or_else(|| after_rule(rest)) {
+        label.effect = worded_effect(draft, &whole.slice(action))?;
     } else if !rest.is_empty() {
         let rest = whole.slice(rest);
         return Err(Diagnostic::error(rest.span(), format!("`{}` follows the guard", rest.one_line())).hint(FORM));
@@ -115,16 +118,44 @@ pub fn label(draft: &mut Draft, whole: &Snippet) -> Checked<Label> {
     if triggers.eq_ignore_ascii_case("else") && label.guard.is_none() {
         label.guard = Some(code::guard(&whole.slice(triggers), Rules::InnerFirst)?);
     } else if !triggers.is_empty() {
+        let words = LazyCell::new(|| code.split(|sign| !is_word(sign)).collect::<FxHashSet<_>>());
         for text in split_outside(bracketed(triggers).unwrap_or(triggers), b',') {
             let (trigger, names) = trigger(draft, &whole.slice(text))?;
             if let (TriggerKind::Event(event), false) = (&trigger.kind, names.is_empty()) {
-                let is_used = code.split(|sign| !is_word(sign)).any(|word| names.iter().any(|name| name == word));
+                let is_used = names.iter().any(|name| words.contains(name.as_str()));
                 label.parameters.push(NamedParameters { event: event.clone(), names, span: trigger.span, is_used });
             }
             label.triggers.push(trigger);
         }
     }
     Ok(label)
+}
+
+/// What follows a line of dashes, which some draw in place of the slash.
+fn after_rule(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('\n').unwrap_or(text).trim_start_matches(' ').strip_prefix("--")?;
+    rest.trim_start_matches('-').trim_start_matches(' ').strip_prefix('\n')
+}
+
+/// `door closed` as `door_closed`, unless a word is one of the language's.
+pub fn joined(words: &Snippet) -> Option<Snippet> {
+    const RESERVED: [&str; 8] = ["not", "and", "or", "if", "else", "return", "true", "false"];
+    let text = words.text();
+    let is_plain = |word: &str| word.chars().all(is_word) && !RESERVED.contains(&&*word.to_ascii_lowercase());
+    let is_prose = text.contains(' ') && text.starts_with(char::is_alphabetic) && text.split(' ').all(is_plain);
+    let is_declaration = code::type_named(first_word(text).0).is_some() && text.split(' ').count() == 2;
+    Some(Snippet::implied(&event_name(text).filter(|_| is_prose && !is_declaration)?, words.span()))
+}
+
+/// `None` if nothing is written.
+pub fn guard(snippet: &Snippet) -> Checked<Option<Guard>> {
+    let code = joined(snippet).unwrap_or_else(|| snippet.slice(snippet.text().trim_end_matches(';')));
+    (!code.text().is_empty()).then(|| code::guard(&code, Rules::InnerFirst)).transpose()
+}
+
+/// `turn on` is a call. Where there are variables, `increment count` must not pass for one.
+pub fn worded_effect(draft: &Draft, snippet: &Snippet) -> Checked<Option<Action>> {
+    effect(joined(snippet).filter(|_| draft.chart.variables.is_empty()).as_ref().unwrap_or(snippet))
 }
 
 /// `None` if nothing is written.
@@ -141,7 +172,7 @@ pub fn deferred(span: Span) -> Diagnostic {
 }
 
 /// With the names in its brackets, if it gives them no types.
-pub fn trigger(draft: &mut Draft, whole: &Snippet) -> Checked<(Trigger, Vec<String>)> {
+fn trigger(draft: &mut Draft, whole: &Snippet) -> Checked<(Trigger, Vec<String>)> {
     let (text, span) = (whole.text(), whole.span());
     let (word, rest) = first_word(text);
     let expression = || code::expression(&whole.slice(bracketed(rest).unwrap_or(rest)), Rules::InnerFirst);

@@ -1,5 +1,6 @@
 //! Each reader, from a file's bytes to its charts or errors.
 
+mod damage;
 mod outline;
 mod plantuml;
 mod scxml;

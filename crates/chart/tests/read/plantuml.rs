@@ -77,6 +77,11 @@ fn styling_is_passed_over() {
          [*] -> A /' why '/
          note left of A : A --> Y
          note \"free\" as N
+         N --> B
+         skinparam arrow
+         {
+           Color red
+         }
          note on link #line:red
            A --> Z
          end note
@@ -214,4 +219,28 @@ fn nesting_has_a_limit() {
     for text in [format!("state {}", names.join(".")), format!("state {} {{", names.join(" {\nstate "))] {
         assert!(crate::outline::outline("m.puml", text.as_bytes()).contains("nested more than 100 deep"));
     }
+}
+
+#[test]
+fn labels_as_people_draw_them() {
+    check(
+        "state A
+         A --> B : <b>Key pressed</b> [door closed] / turn on
+         B --> A : <color:red>stop</color> [a<b && c>d]\\n--\\nhalt()
+         A : **entry** / light lamp
+         A : on tick / count()
+         A : comment / so it goes
+         header : exit / x()",
+        "A B header
+         A entry / light_lamp
+         A remark so it goes
+         header exit / x()
+         A -> B : Key_pressed [door_closed] / turn_on
+         B -> A : stop [a<b && c>d] / halt()
+         A -> : tick / count()",
+    );
+    check(
+        "'@ var int n\nA --> B : e / increment n\nA --> B : [not door closed]",
+        "error 3 «n» expected `;`, and found `n`\nerror 4 «closed» expected the end, and found `closed`",
+    );
 }

@@ -150,15 +150,19 @@ fn enterprise_architect_has_its_own_ways() {
           <ownedOperation name='set'><ownedParameter name='to'><defaultValue value='3'/></ownedParameter></ownedOperation>
         </entry></subvertex>
         <transition kind='local' source='a' target='a'><trigger idref='t'/></transition>
+        <transition kind='local' id='inner' source='b' target='b'><trigger><event is='SignalEvent' signal='lost'/></trigger></transition>
         <transition kind='local' name='stop' source='a' target='c'/>
         <transition kind='local' source='c' target='b'><trigger idref='blank'/></transition>";
     let triggers =
         "<e is='Trigger' id='t' name='start'><event is='SignalEvent'><signal name='Key' idref='elsewhere'/></event></e>
-        <e is='Trigger' id='blank' name=' '><event is='Event'/></e>";
+        <e is='Trigger' id='blank' name=' '><event is='Event'/></e>
+        <xmi:Extension extender='Enterprise Architect'><connector idref='inner'>
+          <extendedProperties privatedata1='tick'/><xrefs value='@TYPE=TransitionKind@ENDTYPE;@VALU=internal@ENDVALU;'/>
+        </connector></xmi:Extension>";
     crate::check(
         "m.xml",
         &document("Enterprise Architect", &machine(region, triggers)),
-        "chart Model:M\nA B <Choice> D\nD entry / x = 1;\nD entry / set(3)\nA -> A : start\nA -> <Choice> : stop\n<Choice> -> B",
+        "chart Model:M\nA B <Choice> D\nD entry / x = 1;\nD entry / set(3)\nA -> A : start\nB -> : tick\nA -> <Choice> : stop\n<Choice> -> B",
     );
 }
 
@@ -170,6 +174,7 @@ fn what_cannot_be_honoured_is_named() {
         <subvertex is='State' name='S' submachine='m'/>
         <subvertex is='State' name='O'><submachine href='o.uml#_1'/></subvertex>
         <subvertex is='State'><entry is='Activity' name='Boil'><node is='CallBehaviorAction'/></entry></subvertex>
+        <subvertex is='State' name='E'><exit name='50%'/></subvertex>
         <transition source='a' target='z'/>
         <transition source='a' target='b'><trigger/><trigger event='t'/></transition>";
     let time = "\n<e is='TimeEvent' id='t'><when body='12:00'/></e>";
@@ -179,11 +184,12 @@ fn what_cannot_be_honoured_is_named() {
         messages,
         [
             "the Pseudostate `T` is of the kind `terminate`, which is not supported",
-            "the State `D` has a `deferrableTrigger`: deferred events are not supported",
+            "in the `deferrableTrigger` of the State `D`: deferred events are not supported",
             "the State `R` redefines another, which is not supported",
             "the State `S` has the StateMachine `M` as its submachine, and is itself part of that",
             "the State `O` has its submachine in another file, `o.uml`",
             "the Activity `Boil` is not supported as `entry`, since it is a diagram and not code",
+            "in the exit of the State `E`: expected a name, and found `50`",
             "this transition has the target `z`, which is not in the file",
             "this trigger has no event",
             "this TimeEvent is at the absolute time `12:00`, which is not supported",

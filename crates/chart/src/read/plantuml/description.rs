@@ -56,7 +56,7 @@ fn begins_behaviour(line: &str) -> bool {
     with_colon(line).is_some() || head.is_some_and(|at| !line[at + 1..].starts_with(['/', '*', '=']))
 }
 
-fn is_remark(text: &str) -> bool {
+pub fn is_remark(text: &str) -> bool {
     let has_sign = find_outside(text, b"/[")
         .is_some_and(|at| !text[..at].ends_with(':') && !text[..at].ends_with('<') && !text[at..].starts_with("[["));
     !has_sign && with_colon(text).is_none() && strip_word(text, "internal:").is_none()
@@ -84,6 +84,10 @@ pub fn parts(draft: &mut Draft, whole: &Snippet) -> Checked<Vec<Part>> {
 
 fn read_piece(draft: &mut Draft, piece: &Snippet, parts: &mut Vec<Part>) -> Checked<()> {
     let text = piece.text();
+    if let Some(remark) = strip_word(text, "comment").and_then(|rest| rest.trim_start().strip_prefix('/')) {
+        parts.push(Part::Remark(remark.trim().to_owned()));
+        return Ok(());
+    }
     if is_remark(text) {
         check_remark(draft, piece)?;
         let quoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
@@ -96,12 +100,13 @@ fn read_piece(draft: &mut Draft, piece: &Snippet, parts: &mut Vec<Part>) -> Chec
     };
     if let Some((moment, code)) = with_colon(text) {
         let code = code.trim_start().strip_prefix('/').filter(|code| !code.starts_with(['/', '*'])).unwrap_or(code);
-        let action = label::effect(&piece.slice(code)).map_err(or_remark)?;
+        let action = label::worded_effect(draft, &piece.slice(code)).map_err(or_remark)?;
         parts.extend(action.map(|action| Part::Action(moment, None, action)));
         return Ok(());
     }
     let marked = strip_word(text, "internal:");
-    let mut label = label::label(draft, &piece.slice(marked.unwrap_or(text))).map_err(or_remark)?;
+    let reaction = marked.or_else(|| strip_word(text, "on ").filter(|rest| rest.starts_with(is_word)));
+    let mut label = label::label(draft, &piece.slice(reaction.unwrap_or(text))).map_err(or_remark)?;
     let moments: Vec<_> = label.triggers.iter().filter_map(|trigger| moment(&trigger.text)).collect();
     label.triggers.retain(|trigger| moment(&trigger.text).is_none());
     for &moment in &moments {
@@ -164,7 +169,7 @@ fn doubt(piece: &Snippet, label: &Label) -> Option<(String, Diagnostic)> {
     let error = if let Some(keyword) = misspelt(event) {
         Diagnostic::error(trigger.span, format!("`{event}` is close to `{keyword}`, and no arrow has such an event"))
             .hint(format!("write `{keyword}`; {declare}"))
-    } else if (is_plain && (head.trim().contains(' ') || !action.starts_with(' ')))
+    } else if (is_plain && ([head, action].iter().any(|words| words.trim().contains(' ')) || !action.starts_with(' ')))
         || (label.effect.is_none() && label.guard.is_some() && !piece.text().contains('/'))
     {
         Diagnostic::error(piece.span(), format!("`{}` may be prose, or a reaction to `{event}`", piece.one_line()))

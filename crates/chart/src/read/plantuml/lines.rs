@@ -109,13 +109,23 @@ fn declaration(comment: &str) -> Option<&str> {
 fn name(title: &str) -> Option<String> {
     let title = title.trim();
     let title = strip_word(title, "(id=").map_or(title, |id| id.split([')', ',']).next().unwrap_or(id));
-    let title = title.trim().trim_matches('"');
+    let title = title.trim().trim_matches(['"', '{', '}']);
     let title = [".png", ".svg"].into_iter().find_map(|picture| title.strip_suffix(picture)).unwrap_or(title);
     (!title.is_empty()).then(|| title.to_owned())
 }
 
+/// The length of a tag such as `<b>`, `</b>` or `<color:red>`.
+fn markup(text: &str) -> Option<usize> {
+    const LONGEST: usize = 40;
+    let end = text.bytes().take(LONGEST).position(|byte| byte == b'>')?;
+    let (name, setting) = text[1..end].split_once(':').unwrap_or((&text[1..end], ""));
+    let is_set = ["color", "size", "font", "back"].contains(&name.trim_start_matches('/'))
+        && (name.starts_with('/') || !setting.is_empty());
+    (is_set || ["b", "i", "u", "/b", "/i", "/u"].contains(&&text[1..end])).then_some(end + 1)
+}
+
 fn unescaped(raw: &str, span: Span) -> Snippet {
-    if !raw.contains('\\') {
+    if !raw.contains(['\\', '<']) && !raw.contains("**") {
         return Snippet::verbatim(raw, span);
     }
     let mut in_string = false;
@@ -126,6 +136,9 @@ fn unescaped(raw: &str, span: Span) -> Snippet {
         [b'\\', b'"' | b'\\', ..] => Some((2, rest[..2].to_owned())),
         [b'\\', b'n' | b'l' | b'r', ..] if !in_string => Some((2, "\n".to_owned())),
         [b'\\', b't', ..] if !in_string => Some((2, " ".to_owned())),
+        [b'*', b'*', ..] if !in_string => Some((2, String::new())),
+        [b'<', b'<', ..] => Some((2, "<<".to_owned())),
+        [b'<', ..] if !in_string => markup(rest).map(|length| (length, String::new())),
         [byte, ..] => {
             in_string ^= *byte == b'"';
             None

@@ -24,6 +24,7 @@ struct Reader<'t> {
     draft: Draft,
     states: States<'t>,
     here: Place,
+    notes: FxHashSet<&'t str>,
     /// For each open brace, its line and the place outside it.
     open: Vec<(Span, Place)>,
     /// By transition.
@@ -62,9 +63,9 @@ fn chart(name: &str, diagram: &Diagram) -> Option<Found> {
     if !is_cut_short && !is_state_diagram(diagram, statements.iter().flat_map(|(_, statement)| statement)) {
         return None;
     }
-    let (states, here, open, priorities, actions, parameters, doubts) = Default::default();
+    let (states, here, notes, open, priorities, actions, parameters, doubts) = Default::default();
     let draft = Draft::new(name, diagram.span, Rules::InnerFirst);
-    let mut reader = Reader { draft, states, here, open, priorities, actions, parameters, doubts };
+    let mut reader = Reader { draft, states, here, notes, open, priorities, actions, parameters, doubts };
     diagram.error.iter().for_each(|error| reader.draft.report(error.clone()));
     diagram.declarations.iter().for_each(|line| reader.draft.declare(line));
     for (line, statement) in statements {
@@ -97,6 +98,7 @@ fn unknown(line: &Snippet) -> Diagnostic {
 impl<'t> Reader<'t> {
     fn take(&mut self, line: &'t Snippet, statement: Statement<'t>) -> Checked<()> {
         match statement {
+            Statement::Arrow { source, target, .. } if self.notes.contains(source) || self.notes.contains(target) => {}
             Statement::Arrow { source, target, label } => {
                 let mut end =
                     |text, star| self.states.end(&mut self.draft, self.here, text, line.slice(text).span(), star);
@@ -111,7 +113,7 @@ impl<'t> Reader<'t> {
             Statement::State(declaration) => self.declare(line, &declaration)?,
             Statement::Description { state, text } => {
                 // `title: Pump`.
-                if ["title", "caption", "header", "footer"].contains(&state) {
+                if ["title", "caption", "header", "footer"].contains(&state) && description::is_remark(text) {
                     return Ok(());
                 }
                 let state = self.states.named(&mut self.draft, self.here, state, line.slice(state).span())?;
@@ -123,6 +125,7 @@ impl<'t> Reader<'t> {
             }
             Statement::NextRegion => self.here.index += 1,
             Statement::PlainDots => self.states.has_plain_dots = true,
+            Statement::Note(name) => self.notes.extend([name]),
             Statement::Layout => {}
             Statement::Foreign | Statement::Unknown => return Err(unknown(line)),
         }

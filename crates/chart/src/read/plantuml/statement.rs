@@ -5,6 +5,8 @@ use crate::code::Snippet;
 use crate::read::label::{first_word, is_word};
 use crate::{Checked, Kind};
 use source::Diagnostic;
+use std::iter::Peekable;
+use std::slice::Iter;
 
 /// Each `&str` is a slice of the line.
 pub enum Statement<'t> {
@@ -22,7 +24,9 @@ pub enum Statement<'t> {
     NextRegion,
     /// `set separator none`: a dot is part of a name.
     PlainDots,
-    /// A hidden arrow.
+    /// The name of a note, which an arrow may tie to a state.
+    Note(&'t str),
+    /// Styling, or a hidden arrow.
     Layout,
     /// It shows that this is a class diagram, or one of another kind.
     Foreign,
@@ -83,13 +87,13 @@ const FOREIGN: [&str; 22] = [
     "partition",
 ];
 
-/// The lines that are more than styling.
+/// Styling of several lines is one statement.
 pub fn statements(lines: &[Snippet]) -> Vec<(&Snippet, Checked<Statement<'_>>)> {
-    let (mut statements, mut lines) = (Vec::new(), lines.iter());
+    let (mut statements, mut lines) = (Vec::new(), lines.iter().peekable());
     while let Some(line) = lines.next() {
         let statement = match statement(line.text()) {
             Statement::Unknown => match skip_styling(line, &mut lines) {
-                Ok(true) => continue,
+                Ok(true) => Ok(note_name(line.text()).map_or(Statement::Layout, Statement::Note)),
                 other => other.map(|_| Statement::Unknown),
             },
             statement => Ok(statement),
@@ -126,8 +130,9 @@ fn is_end(text: &str, of: &str) -> bool {
 }
 
 /// Whether the line is styling, in which case the lines that belong to it are taken too.
-fn skip_styling<'t>(line: &Snippet, lines: &mut impl Iterator<Item = &'t Snippet>) -> Checked<bool> {
-    let lower = line.text().to_ascii_lowercase();
+fn skip_styling(line: &Snippet, lines: &mut Peekable<Iter<'_, Snippet>>) -> Checked<bool> {
+    let brace = lines.next_if(|next| next.text() == "{" && strip_word(line.text(), "skinparam").is_some());
+    let lower = line.text().to_ascii_lowercase() + brace.map_or("", Snippet::text);
     let placed = ["left ", "right ", "center ", "floating "].into_iter().find_map(|side| lower.strip_prefix(side));
     let (word, rest) = first_word(placed.unwrap_or(&lower).trim_start());
     let mut lines = lines.map(Snippet::text);
@@ -159,6 +164,13 @@ fn skip_styling<'t>(line: &Snippet, lines: &mut impl Iterator<Item = &'t Snippet
     };
     let error = || Diagnostic::error(line.span(), "this is never closed").hint(format!("end it with `{end}`"));
     is_closed.then_some(true).ok_or_else(error)
+}
+
+/// Of `note as N` or `note "text" as N`.
+fn note_name(text: &str) -> Option<&str> {
+    let rest = strip_word(text, "note ")?.trim_start();
+    let rest = enclosed(rest, "\"", "\"").map_or(rest, |(_, rest)| rest);
+    name(strip_word(rest, "as ")?.trim_start()).map(|(name, _)| name)
 }
 
 /// Whether it is a note with its text on the same line.

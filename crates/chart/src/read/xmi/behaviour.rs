@@ -15,10 +15,7 @@ fn body(element: Element<'_>) -> Option<Snippet> {
 
 /// A behaviour's name as code: `turn on` is the call `turn_on`.
 fn named(element: Element<'_>) -> Option<Snippet> {
-    let name = element.text("name")?;
-    let joined =
-        label::event_name(name.text()).filter(|_| name.text().contains(' ') && !name.text().contains(['\n', '\r']));
-    Some(joined.map(|joined| Snippet::implied(&joined, name.span())).unwrap_or(name))
+    element.text("name").map(|name| label::joined(&name).unwrap_or(name))
 }
 
 /// Whether an activity does more than start and end.
@@ -36,7 +33,8 @@ impl<'x> Reader<'_, 'x> {
         let mut actions = Vec::new();
         for behaviour in self.draft.keep(self.model.many(owner, property)).unwrap_or_default() {
             for code in self.draft.keep(self.code(behaviour)).unwrap_or_default() {
-                actions.extend(self.draft.keep(label::effect(&code)).flatten());
+                let action = label::effect(&code).map_err(|error| owner.in_part(property, error));
+                actions.extend(self.draft.keep(action).flatten());
             }
         }
         actions

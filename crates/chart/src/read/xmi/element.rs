@@ -130,6 +130,11 @@ impl<'x> Element<'x> {
         name.map_or(format!("this {class}"), |name| format!("the {class} `{name}`"))
     }
 
+    /// Says whose code has the error, since a line of XMI means little to one who drew the chart.
+    pub fn in_part(self, part: &str, error: Diagnostic) -> Diagnostic {
+        Diagnostic { message: format!("in the {part} of {}: {}", self.mention(), error.message), ..error }
+    }
+
     /// An error that begins by naming the element.
     pub fn error(self, says: &str, hint: &str) -> Diagnostic {
         Diagnostic::error(self.span(), format!("{} {says}", self.mention())).hint(hint)
@@ -177,7 +182,9 @@ impl<'x> Model<'x> {
     }
 
     fn add_extension(&mut self, extension: Element<'x>) {
-        for entry in extension.descendants().filter(|entry| matches!(entry.tag(), "element" | "operation")) {
+        for entry in
+            extension.descendants().filter(|entry| matches!(entry.tag(), "element" | "operation" | "connector"))
+        {
             self.about.entry(entry.pointer().unwrap_or_default()).or_default().push(entry);
         }
     }

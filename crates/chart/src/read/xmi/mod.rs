@@ -176,11 +176,7 @@ impl<'x> Reader<'_, 'x> {
         let vertex = self.draft.chart.add_vertex(region, kind, element.name().unwrap_or_default(), element.span());
         instance.vertices.insert(element, vertex);
         for trigger in element.all("deferrableTrigger") {
-            let error = label::deferred(trigger.span());
-            self.draft.report(Diagnostic {
-                message: format!("{} has a `deferrableTrigger`: {}", element.mention(), error.message),
-                ..error
-            });
+            self.draft.report(element.in_part("`deferrableTrigger`", label::deferred(trigger.span())));
         }
         let [entry, exit, during] = ["entry", "exit", "doActivity"].map(|moment| self.actions(element, moment));
         let invariants = self.model.known(element, "stateInvariant").filter_map(|rule| self.condition(rule).ok()?);

@@ -6,7 +6,7 @@ use crate::code::{self, ExprKind, Snippet};
 use crate::read::label::{self, Label};
 use crate::{Checked, Rules, Transition, Trigger, TriggerKind, VertexId};
 use rustc_hash::FxHashMap;
-use source::Span;
+use source::{Diagnostic, Span};
 
 impl<'x> Reader<'_, 'x> {
     pub(super) fn transition(
@@ -23,7 +23,7 @@ impl<'x> Reader<'_, 'x> {
                 element.error(&says, "move it into this machine; reach a submachine by its entry and exit points")
             })
         };
-        let (source, kind) = (end("source")?, element.value("kind").unwrap_or("external"));
+        let (source, kind) = (end("source")?, self.kind(element));
         let targets = match kind {
             "internal" if !element.has("target") || end("target")? == source => Vec::new(),
             "internal" => return Err(element.error("is internal, but leads to another state", "make it external")),
@@ -31,35 +31,48 @@ impl<'x> Reader<'_, 'x> {
             _ => return Err(element.error(&format!("is of the kind `{kind}`"), "make it external, local or internal")),
         };
         let mut transition = Transition::new(source, targets, element.span());
-        // Enterprise Architect calls every transition local.
-        transition.is_local = kind == "local" && !self.model.is_enterprise_architect;
+        transition.is_local = kind == "local";
         transition.effect = self.actions(element, "effect").into_iter().reduce(|mut all, next| {
             all.statements.extend(next.statements);
             all.text = format!("{}; {}", all.text.trim_end_matches(';'), next.text);
             all
         });
         let leaves_state = self.draft.chart.vertices[source].kind.is_state();
-        for trigger in self.model.many(element, "trigger")? {
-            let read = self.trigger(trigger, leaves_state);
+        let triggers = self.model.many(element, "trigger")?;
+        // Enterprise Architect keeps what its diagram shows for the triggers.
+        let shown = self.model.about(element).flat_map(Element::children).find_map(|note| note.text("privatedata1"));
+        for &trigger in &triggers {
+            let read = self.trigger(trigger, shown.clone().filter(|_| triggers.len() == 1), leaves_state);
             transition.triggers.extend(self.draft.keep(read).flatten());
         }
-        match (self.model.one(element, "guard")?, element.all("ownedRule").next()) {
-            (Some(guard), _) => {
-                transition.guard =
-                    self.condition(guard)?.map(|text| code::guard(&text, Rules::InnerFirst)).transpose()?;
-            }
-            (None, Some(rule)) => {
-                return Err(
-                    rule.error("belongs to a transition, but is not its guard", "make it the guard, or delete it")
-                );
-            }
-            (None, None) => {}
+        // MagicDraw can lose the pointer to the constraint that it shows as the guard.
+        let rules: Vec<_> =
+            self.model.one(element, "guard")?.map_or_else(|| element.all("ownedRule").collect(), |guard| vec![guard]);
+        if let Some(second) = rules.get(1) {
+            return Err(
+                second.error("belongs to a transition, but is not its guard", "make it the guard, or delete it")
+            );
         }
-        if let Some(name) = element.text("name").filter(|_| !element.has("trigger")) {
+        if let Some(code) = rules.first().map(|&rule| self.condition(rule)).transpose()?.flatten() {
+            transition.guard = label::guard(&code).map_err(|error| element.in_part("guard", error))?;
+        }
+        if let Some(name) = shown.or_else(|| element.text("name")).filter(|_| triggers.is_empty()) {
             self.read_name(&name, &mut transition, leaves_state)?;
         }
         self.draft.chart.transitions.add(transition);
         Ok(())
+    }
+
+    /// Enterprise Architect calls a transition local even where none of the kinds is chosen.
+    fn kind(&self, transition: Element<'x>) -> &'x str {
+        let kind = transition.value("kind").unwrap_or("external");
+        if kind != "local" || !self.model.is_enterprise_architect {
+            return kind;
+        }
+        let mut settings = self.model.about(transition).flat_map(|connector| connector.all("xrefs"));
+        let chosen = settings
+            .find_map(|each| each.value("value")?.split_once("TransitionKind@ENDTYPE;@VALU=")?.1.split_once('@'));
+        chosen.map(|(kind, _)| kind).filter(|kind| !kind.is_empty()).unwrap_or("external")
     }
 
     /// People type the label into the name; in Enterprise Architect, that is the usual place for the event.
@@ -77,7 +90,12 @@ impl<'x> Reader<'_, 'x> {
     }
 
     /// `None` for the blank one that some tools give to the branch of a choice.
-    fn trigger(&mut self, trigger: Element<'x>, leaves_state: bool) -> Checked<Option<Trigger>> {
+    fn trigger(
+        &mut self,
+        trigger: Element<'x>,
+        shown: Option<Snippet>,
+        leaves_state: bool,
+    ) -> Checked<Option<Trigger>> {
         let (event, span) = (self.model.one(trigger, "event")?.unwrap_or(trigger), trigger.span());
         let (kind, text) = match event.class() {
             "TimeEvent" => return self.time(trigger, event, span).map(Some),
@@ -87,7 +105,7 @@ impl<'x> Reader<'_, 'x> {
                 (TriggerKind::When(code::expression(&code, Rules::InnerFirst)?), format!("when({})", code.one_line()))
             }
             "AnyReceiveEvent" => (TriggerKind::AnyEvent, "*".to_owned()),
-            _ => return self.message(trigger, event, leaves_state),
+            _ => return self.message(trigger, event, shown, leaves_state),
         };
         Ok(Some(Trigger { kind, span, text }))
     }
@@ -113,22 +131,35 @@ impl<'x> Reader<'_, 'x> {
     }
 
     /// A signal or a call.
-    fn message(&mut self, trigger: Element<'x>, event: Element<'x>, leaves_state: bool) -> Checked<Option<Trigger>> {
-        let outside = event.all("signal").chain(event.all("operation")).find(|each| each.name().is_some());
-        let carried = match outside {
-            Some(named) => self.model.known(event, named.tag()).next().or(outside),
-            None => self.model.one(event, "signal")?.or(self.model.one(event, "operation")?),
-        };
-        let name = match self.model.is_enterprise_architect {
-            // Its diagrams show the trigger's name, and several triggers may share a signal as their type.
-            true => trigger.text("name").or_else(|| carried.filter(|_| leaves_state)?.text("name")),
-            false => [carried, Some(event), Some(trigger)].into_iter().find_map(|each| each?.text("name")),
+    fn message(
+        &mut self,
+        trigger: Element<'x>,
+        event: Element<'x>,
+        shown: Option<Snippet>,
+        leaves_state: bool,
+    ) -> Checked<Option<Trigger>> {
+        let property = if event.has("signal") { "signal" } else { "operation" };
+        let carried = self.model.one(event, property);
+        let (carried, name) = if self.model.is_enterprise_architect {
+            // Its diagrams show the trigger's name. Several may share a signal, which an export need not hold.
+            let carried = carried.unwrap_or_default();
+            let signal = carried.or_else(|| event.all(property).next()).filter(|_| leaves_state);
+            (carried, trigger.text("name").or(shown).or_else(|| signal?.text("name")))
+        } else {
+            let carried = carried?;
+            (carried, [carried, Some(event), Some(trigger)].into_iter().find_map(|each| each?.text("name")))
         };
         let Some(name) = name else {
             let error = || trigger.error("has no event", "choose a signal or an operation for it, or delete it");
             return if leaves_state { Err(error()) } else { Ok(None) };
         };
-        let (read, _) = label::trigger(&mut self.draft, &name)?;
+        let Label { triggers, guard, effect, parameters, .. } =
+            label::label(&mut self.draft, &name).unwrap_or_default();
+        let (Ok([read]), None, None) = (<[Trigger; 1]>::try_from(triggers), guard, effect) else {
+            let error = Diagnostic::error(name.span(), format!("`{}` cannot be the name of an event", name.one_line()));
+            return Err(error.hint("use letters, digits, spaces and `_`"));
+        };
+        parameters.iter().try_for_each(|parameters| parameters.check(&self.draft))?;
         if let TriggerKind::Event(name) = &read.kind {
             carried.map(|carried| self.declare_event(name, carried)).transpose()?;
             self.check_ports(name, trigger)?;
