@@ -141,7 +141,8 @@ fn after_rule(text: &str) -> Option<&str> {
 pub fn joined(words: &Snippet) -> Option<Snippet> {
     const RESERVED: [&str; 8] = ["not", "and", "or", "if", "else", "return", "true", "false"];
     let text = words.text();
-    let is_plain = |word: &str| word.chars().all(is_word) && !RESERVED.contains(&&*word.to_ascii_lowercase());
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(is_word) && !RESERVED.contains(&&*word.to_ascii_lowercase());
     let is_prose = text.contains(' ') && text.starts_with(char::is_alphabetic) && text.split(' ').all(is_plain);
     let is_declaration = code::type_named(first_word(text).0).is_some() && text.split(' ').count() == 2;
     Some(Snippet::implied(&event_name(text).filter(|_| is_prose && !is_declaration)?, words.span()))

@@ -239,6 +239,7 @@ fn labels_as_people_draw_them() {
          B -> A : stop [a<b && c>d] / halt()
          A -> : tick / count()",
     );
+    check("[*] --> B : [a ** b]", "error 2 «b» expected the end, and found `b`");
     check(
         "'@ var int n\nA --> B : e / increment n\nA --> B : [not door closed]",
         "error 3 «n» expected `;`, and found `n`\nerror 4 «closed» expected the end, and found `closed`",
