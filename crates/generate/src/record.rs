@@ -4,7 +4,7 @@ use crate::Deadline;
 use crate::player::{Halt, Player};
 use crate::script::Move;
 use engine::Engine;
-use subject::{Output, Step, Subject};
+use subject::{Output, OutputKind, Step, Subject};
 
 /// The bytes of an output in a step.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,9 +23,31 @@ pub struct Observation {
     pub repeat: Option<(u64, usize)>,
     /// For each of the subject's.
     pub outputs: Vec<Observed>,
+    /// Of a chart: the text of a `State` cell, and the words of its outgoing calls if they are known.
+    pub state: Observed,
+    pub calls: Option<Vec<u64>>,
     /// The arguments of the step's call, and what it returned.
     pub arguments: Vec<subject::Value>,
     pub result: Option<Vec<u8>>,
+}
+
+impl Observation {
+    fn blank(subject: &Subject, step: &Step, arguments: Vec<subject::Value>) -> Self {
+        let outputs = vec![Observed::Nothing; subject.outputs.len()];
+        Self {
+            step: step.clone(),
+            repeat: None,
+            outputs,
+            state: Observed::Nothing,
+            calls: None,
+            arguments,
+            result: None,
+        }
+    }
+
+    fn seen(&self) -> impl PartialEq {
+        (&self.outputs, &self.state, &self.calls, &self.result)
+    }
 }
 
 /// A row for each step of each script. With `of_other`, the outputs are those of the unit that the subject is held
@@ -62,7 +84,7 @@ pub fn record(subject: &Subject, scripts: &[&[Move]], of_other: bool) -> Vec<Vec
 fn rejoin(rows: &mut Vec<Observation>, length: usize) {
     let first = rows.len() - 2 * length;
     let (repeated, last) = rows[first..].split_at_mut(length);
-    if repeated.iter().zip(last).all(|(a, b)| a.outputs == b.outputs && a.result == b.result) {
+    if repeated.iter().zip(last).all(|(a, b)| a.seen() == b.seen()) {
         repeated[0].repeat.iter_mut().for_each(|(passes, _)| *passes += 1);
         rows.truncate(first + length);
     }
@@ -131,36 +153,34 @@ fn record_move(
             let repeat = (passes > 1 && index == 0).then_some((passes, steps.len()));
             player.begin(step);
             let arguments = if step.call.is_some() { inputs(player) } else { Vec::new() };
-            rows.push(Observation {
-                step: step.clone(),
-                repeat,
-                outputs: vec![Observed::Nothing; subject.outputs.len()],
-                arguments,
-                result: None,
-            });
+            rows.push(Observation { repeat, ..Observation::blank(subject, step, arguments) });
         }
         let outcome = observe(player, step, of_other);
         if outcome.is_err() && passes > 1 {
             // The rest of the pattern must be written, though it was never run to its end.
-            let unseen = |step: &Step| Observation {
-                step: step.clone(),
-                repeat: None,
-                outputs: vec![Observed::Nothing; subject.outputs.len()],
-                arguments: inputs(player),
-                result: None,
-            };
+            let unseen = |step: &Step| Observation::blank(subject, step, inputs(player));
             rows.extend(steps[rows.len() - first..].iter().map(unseen));
         }
-        let (outputs, row) = (outcome?, &mut rows[first + index]);
+        let (mut outputs, row) = (outcome?, &mut rows[first + index]);
+        let state = outputs.pop().unwrap_or(Observed::Nothing);
+        let calls = match &subject.logs[usize::from(of_other)] {
+            Some(log) => subject.logged(log, player.state()),
+            None => subject.states[usize::from(of_other)]
+                .as_ref()
+                .filter(|states| of_other && states.chart.is_some())
+                .map(|_| Vec::new()),
+        };
         let returned = step.call.and_then(|method| subject.methods[method].result).filter(|_| !of_other);
         let result = returned
             .map(|(ty, offset)| player.state()[offset as usize..][..subject.machine.types.size(ty) as usize].to_vec());
         if pass == 0 {
-            (row.outputs, row.result) = (outputs, result);
+            (row.outputs, row.state, row.calls, row.result) = (outputs, state, calls, result);
         } else {
+            row.calls = row.calls.take().filter(|known| Some(known) == calls.as_ref());
             row.outputs
                 .iter_mut()
-                .zip(outputs)
+                .chain([&mut row.state])
+                .zip(outputs.into_iter().chain([state]))
                 .filter(|(known, now)| *known != now)
                 .for_each(|(known, _)| *known = Observed::Nothing);
             row.result = row.result.take().filter(|known| Some(known) == result.as_ref());
@@ -169,6 +189,7 @@ fn record_move(
     Ok(())
 }
 
+/// For each output, and last for the states.
 fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<Observed>, Halt> {
     let subject = player.subject;
     let bytes = |player: &Player<'_>, output: &Output| {
@@ -176,8 +197,20 @@ fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<O
         let bytes = &player.state()[offset..][..subject.machine.types.size(output.variable.ty) as usize];
         output.variable.bit.map_or_else(|| bytes.to_vec(), |bit| vec![bytes[0] >> bit & 1])
     };
-    let all = |player: &Player<'_>| subject.outputs.iter().map(|output| bytes(player, output)).collect::<Vec<_>>();
+    let states = |player: &Player<'_>| {
+        subject.states[usize::from(of_other)]
+            .as_ref()
+            .map(|states| subject.active_states(states, player.state()))
+            .unwrap_or_default()
+            .into_bytes()
+    };
+    let all = |player: &Player<'_>| {
+        subject.outputs.iter().map(|output| bytes(player, output)).chain([states(player)]).collect::<Vec<_>>()
+    };
     player.begin(step);
+    for log in subject.logs.iter().flatten() {
+        ir::Scalar::I32.store(&mut player.state_mut()[log.count as usize..], 0);
+    }
     player.run_all(1)?;
     let first = all(player);
     if step.cycles == 1 {
@@ -189,11 +222,19 @@ fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<O
         .filter_map(|output| output.varied)
         .for_each(|varied| player.state_mut()[varied as usize] = 0);
     player.run_all(step.cycles - 2)?;
-    let steady: Vec<bool> = subject
+    let mut steady: Vec<bool> = subject
         .outputs
         .iter()
         .map(|output| !of_other && output.varied.is_some_and(|varied| player.state()[varied as usize] == 0))
         .collect();
+    steady.push(
+        !of_other
+            && subject
+                .outputs
+                .iter()
+                .zip(&steady)
+                .all(|(output, &is_steady)| is_steady || output.kind != OutputKind::Region),
+    );
     player.run_all(1)?;
     let observed = |((first, last), is_steady)| match is_steady {
         true if first == last => Observed::Throughout(last),

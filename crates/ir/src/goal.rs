@@ -11,6 +11,9 @@ pub enum GoalKind {
     Mcdc,
     /// The two sides of a comparison are equal, or next to equal on the side where the answer changes.
     Boundary,
+    /// Of a chart. The span of these two is their description, which stands for a place in the chart.
+    State,
+    Transition,
 }
 
 /// Something that a test can reach. Its kind, span and `way` tell it from all others, in any machine.
@@ -34,6 +37,8 @@ impl GoalKind {
             Self::Branch => "branch",
             Self::Mcdc => "mcdc",
             Self::Boundary => "boundary",
+            Self::State => "state",
+            Self::Transition => "transition",
         }
     }
 }

@@ -104,8 +104,12 @@ impl Hunt<'_> {
     }
 
     fn quarry(&self, mutant: &Mutant, wired: &HashSet<Span>) -> Option<Quarry> {
-        let request =
-            Request { unit: self.subject.testee.clone(), cycle: self.subject.cycle_time, ..Request::default() };
+        let request = Request {
+            unit: self.subject.testee.clone(),
+            cycle: self.subject.cycle_time,
+            shows_calls: true,
+            ..Request::default()
+        };
         let forked = subject::build(&request, &mutant.library(self.library), self.sources).ok()?;
         // Scripts name inputs by their index.
         let names =

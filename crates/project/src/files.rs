@@ -31,6 +31,15 @@ pub struct SheetFile {
     pub named: bool,
 }
 
+/// A file that holds statecharts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChartFile {
+    pub path: PathBuf,
+    pub name: String,
+    pub named: bool,
+    pub bytes: Arc<[u8]>,
+}
+
 /// PLC code in a form that tickrig cannot read. Naming one is an error, so these were all met in folders.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnsupportedFile {
@@ -48,7 +57,13 @@ pub enum Content {
     Other,
 }
 
-pub type Classify<'a> = &'a (dyn Fn(&str) -> Content + Sync);
+/// Tells what such files hold.
+#[derive(Clone, Copy)]
+pub struct Classify {
+    pub text: fn(&str) -> Content,
+    /// By a file's name and bytes.
+    pub holds_chart: fn(&str, &[u8]) -> bool,
+}
 
 /// Why a folder is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +76,9 @@ pub enum Search {
 
 pub struct Files<'a> {
     names: Names<'a>,
-    classify: Classify<'a>,
+    classify: Classify,
     pub sources: Vec<SourceFile>,
+    pub charts: Vec<ChartFile>,
     pub sheets: Vec<SheetFile>,
     pub unsupported: Vec<UnsupportedFile>,
     pub searched: Vec<(PathBuf, Search)>,
@@ -71,11 +87,12 @@ pub struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(names: Names<'a>, classify: Classify<'a>) -> Self {
+    pub fn new(names: Names<'a>, classify: Classify) -> Self {
         Self {
             names,
             classify,
             sources: Vec::new(),
+            charts: Vec::new(),
             sheets: Vec::new(),
             unsupported: Vec::new(),
             searched: Vec::new(),
@@ -127,21 +144,30 @@ impl<'a> Files<'a> {
             Some(Kind::Unsupported(why)) => Err(error(format!("cannot read `{name}`")).hint(why)),
             Some(kind) => Ok(kind),
             None => {
-                let [sources, others, sheets] = [Kind::Source, Kind::PerhapsSource, Kind::Sheet].map(Kind::extensions);
+                let [sources, others, charts, sheets] =
+                    [Kind::Source, Kind::PerhapsSource, Kind::Chart, Kind::Sheet].map(Kind::extensions);
                 Err(error(format!("`{name}` is neither a source nor a table"))
-                    .hint(format!("sources end in {sources}, {others}; tables in {sheets}")))
+                    .hint(format!("sources end in {sources}, {others}; charts in {charts}; tables in {sheets}")))
             }
         }
     }
 
     fn add(&mut self, files: Vec<(PathBuf, Kind)>, named: bool, search: Search) {
-        let mut unread = Vec::new();
+        let (mut unread, mut drawings) = (Vec::new(), Vec::new());
         for (path, kind) in files.into_iter().filter(|(path, _)| self.seen.insert(real(path))) {
             let name = self.names.of(&path);
             match kind {
                 Kind::Source | Kind::PerhapsSource => unread.push((path, name, kind)),
+                Kind::Chart => drawings.push((path, name)),
                 Kind::Sheet => self.sheets.push(SheetFile { path, name, named }),
                 Kind::Unsupported(why) => self.unsupported.push(UnsupportedFile { path, name, why }),
+            }
+        }
+        let charts: Vec<_> = drawings.into_par_iter().map(|(path, name)| self.read_chart(path, name, named)).collect();
+        for chart in charts {
+            match chart {
+                Ok(chart) => self.charts.extend(chart),
+                Err(error) => self.errors.push(error),
             }
         }
         let texts: Vec<_> = unread.par_iter().map(|(path, _, kind)| self.read(path, *kind, named)).collect();
@@ -157,13 +183,35 @@ impl<'a> Files<'a> {
         }
     }
 
+    pub fn has_code(&self) -> bool {
+        !self.sources.is_empty() || !self.charts.is_empty()
+    }
+
+    /// `None` for a file that was met in a folder, and holds something else.
+    fn read_chart(&self, path: PathBuf, name: String, named: bool) -> Result<Option<ChartFile>, Diagnostic> {
+        let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
+        if !named && is_xml && is_too_large(&path) {
+            return Ok(None);
+        }
+        match read_bytes(&path, self.names)? {
+            bytes if (self.classify.holds_chart)(&name, &bytes) => {
+                Ok(Some(ChartFile { path, name, named, bytes: bytes.into() }))
+            }
+            _ if named => {
+                let error = self.names.error(&path, format!("`{name}` holds no statechart"));
+                Err(error.hint("give a state diagram in PlantUML, SCXML, or UML 2's XMI"))
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// What a file holds, and its text if that is source.
     fn read(&self, path: &Path, kind: Kind, named: bool) -> Result<(Content, Arc<str>), Diagnostic> {
         if kind != Kind::Source && !named && is_too_large(path) {
             return Ok((Content::Other, Arc::default()));
         }
         let text = read_text(path, self.names)?;
-        Ok(match if kind == Kind::Source { Content::Source } else { (self.classify)(&text) } {
+        Ok(match if kind == Kind::Source { Content::Source } else { (self.classify.text)(&text) } {
             Content::Table => (Content::Table, Arc::default()),
             Content::Other if !named => (Content::Other, Arc::default()),
             _ => (Content::Source, text.into()),
@@ -178,11 +226,15 @@ impl Search {
 }
 
 pub fn read_text(path: &Path, names: Names<'_>) -> Result<String, Diagnostic> {
+    read_bytes(path, names).map(|bytes| source::decode(&bytes))
+}
+
+fn read_bytes(path: &Path, names: Names<'_>) -> Result<Vec<u8>, Diagnostic> {
     if is_too_large(path) {
         let message = format!("`{}` is larger than the limit of {} MiB", names.of(path), LARGEST_SOURCE >> 20);
         return Err(names.error(path, message).hint("split it, or leave it out with a line in `.gitignore`"));
     }
-    std::fs::read(path).map(|bytes| source::decode(&bytes)).map_err(|cause| names.unreadable(path, &cause))
+    std::fs::read(path).map_err(|cause| names.unreadable(path, &cause))
 }
 
 fn is_too_large(path: &Path) -> bool {

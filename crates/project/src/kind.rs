@@ -8,6 +8,8 @@ pub enum Kind {
     /// The extension has other uses, so only the text can tell.
     PerhapsSource,
     Sheet,
+    /// It may hold statecharts, or other diagrams and data.
+    Chart,
     /// PLC code that cannot be read, and why.
     Unsupported(&'static str),
 }
@@ -16,6 +18,7 @@ const KINDS: &[(Kind, &[&str])] = &[
     (Kind::Source, &["st", "iecst", "gvl"]),
     (Kind::PerhapsSource, &["exp", "txt", "typ", "var"]),
     (Kind::Sheet, &["csv", "tsv", "xlsx", "xlsm", "xls", "ods"]),
+    (Kind::Chart, &["puml", "plantuml", "pu", "scxml", "xmi", "uml", "xml", "mdxml", "mdzip"]),
     (Kind::Unsupported("Siemens SCL is a dialect of its own, which tickrig does not read"), &["scl", "udt", "s7dcl"]),
     (Kind::Unsupported("Siemens STL is a language of its own, which tickrig does not read"), &["awl"]),
     (Kind::Unsupported("Rockwell Logix is a dialect of its own, which tickrig does not read"), &["l5x", "l5k", "acd"]),

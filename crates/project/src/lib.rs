@@ -9,7 +9,7 @@ mod settings;
 mod walk;
 mod write;
 
-pub use files::{Content, LARGEST_SOURCE, SheetFile, SourceFile, UnsupportedFile};
+pub use files::{ChartFile, Classify, Content, LARGEST_SOURCE, SheetFile, SourceFile, UnsupportedFile};
 pub use minimum::{Minimum, Minimums};
 pub use project::Project;
 pub use settings::{Dialect, Engine, SETTINGS_FILE, Settings};

@@ -23,7 +23,7 @@ impl FromStr for Minimum {
         let (name, number) = text.split_once('=').map_or((None, text), |(name, number)| (Some(name.trim()), number));
         let criterion = name.map(|name| {
             let known = Criterion::ALL.into_iter().find(|criterion| criterion.name().eq_ignore_ascii_case(name));
-            known.ok_or("expected `statement`, `branch` or `mcdc` before the `=`")
+            known.ok_or("expected `statement`, `branch`, `mcdc`, `state` or `transition` before the `=`")
         });
         let percent = number.trim().trim_end_matches('%').parse().ok();
         let percent: f64 =

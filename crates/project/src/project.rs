@@ -3,7 +3,7 @@
 use crate::files::{Classify, Files, Search, read_text};
 use crate::kind::Kind;
 use crate::paths::{Names, absolute, real};
-use crate::{SETTINGS_FILE, Settings, SheetFile, SourceFile, UnsupportedFile, walk};
+use crate::{ChartFile, SETTINGS_FILE, Settings, SheetFile, SourceFile, UnsupportedFile, walk};
 use source::{Diagnostic, Sources, Span};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,7 @@ pub struct Project {
     pub root: PathBuf,
     pub settings: Settings,
     pub sources: Vec<SourceFile>,
+    pub charts: Vec<ChartFile>,
     pub sheets: Vec<SheetFile>,
     pub unsupported: Vec<UnsupportedFile>,
     searched: Vec<(PathBuf, Search)>,
@@ -29,7 +30,7 @@ impl Project {
         paths: &[PathBuf],
         current_dir: &Path,
         sources: &Sources,
-        classify: Classify<'_>,
+        classify: Classify,
     ) -> Result<Self, Vec<Diagnostic>> {
         let names = Names { current_dir: &real(current_dir), sources };
         let mut paths: Vec<_> = paths.iter().map(|path| absolute(names.current_dir, path)).collect();
@@ -41,17 +42,18 @@ impl Project {
 
         let mut files = Files::new(names, classify);
         files.add_paths(&paths);
-        if files.sources.is_empty() && files.errors.is_empty() && !files.sheets.is_empty() {
+        if !files.has_code() && files.errors.is_empty() && !files.sheets.is_empty() {
             find_sources_for_sheets(&mut files, &root);
         }
-        let Files { mut sources, mut sheets, mut unsupported, searched, errors, .. } = files;
+        let Files { mut sources, mut charts, mut sheets, mut unsupported, searched, errors, .. } = files;
         if !errors.is_empty() {
             return Err(errors);
         }
         sources.sort_by(|a, b| a.name.cmp(&b.name));
+        charts.sort_by(|a, b| a.name.cmp(&b.name));
         sheets.sort_by(|a, b| a.name.cmp(&b.name));
         unsupported.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { root, settings, sources, sheets, unsupported, searched })
+        Ok(Self { root, settings, sources, charts, sheets, unsupported, searched })
     }
 
     /// What `--watch` must observe: folders with all that they hold, and single files outside those. Editors save by
@@ -70,14 +72,18 @@ impl Project {
     pub fn is_input(&self, path: &Path) -> bool {
         let holds_rules = path.file_name().is_some_and(|name| name == SETTINGS_FILE || name == ".gitignore");
         let is_above = |inner: &Path| path.parent().is_some_and(|folder| inner.starts_with(folder));
+        // A report in XML must not start the next run; an .xml that held a chart is among `files`.
+        let is_report = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
         let could_be_found = |(folder, search): &(PathBuf, Search)| {
             if holds_rules {
                 return is_above(folder) || path.parent().is_some_and(|parent| walk::reaches(folder, parent));
             }
             if path.is_dir() {
-                return walk::reaches(folder, path) && walk::list(path).files.iter().any(|file| search.wants(file.1));
+                return walk::reaches(folder, path)
+                    && walk::list(path).files.iter().any(|file| search.wants(file.1) && !is_report(&file.0));
             }
-            walk::found_kind(path).is_some_and(|kind| search.wants(kind)) && walk::reaches(folder, path)
+            walk::found_kind(path).is_some_and(|kind| search.wants(kind) && !is_report(path))
+                && walk::reaches(folder, path)
         };
         path == self.root.join(SETTINGS_FILE)
             || self.searched.iter().any(could_be_found)
@@ -91,7 +97,12 @@ impl Project {
     }
 
     fn files(&self) -> impl Iterator<Item = &Path> {
-        self.sources.iter().map(|file| file.path.as_path()).chain(self.sheets.iter().map(|file| file.path.as_path()))
+        let charts = self.charts.iter().map(|file| file.path.as_path());
+        self.sources
+            .iter()
+            .map(|file| file.path.as_path())
+            .chain(charts)
+            .chain(self.sheets.iter().map(|file| file.path.as_path()))
     }
 }
 
@@ -130,12 +141,12 @@ fn find_sources_for_sheets(files: &mut Files<'_>, root: &Path) {
     };
     if !inside.is_empty() {
         files.search(root, Search::Sources);
-        if files.sources.is_empty() {
+        if !files.has_code() {
             search_each(files, &inside);
         }
     }
     search_each(files, &outside);
-    if files.sources.is_empty() {
+    if !files.has_code() {
         files.search(root, Search::Sources);
     }
 }

@@ -27,8 +27,9 @@ impl Tree {
 
     fn open(&self, current: &str, paths: &[&str]) -> Result<Project, Vec<Diagnostic>> {
         let paths: Vec<_> = paths.iter().map(PathBuf::from).collect();
-        let classify = |text: &str| if text.contains("PROGRAM") { Content::Source } else { Content::Other };
-        Project::open(&paths, &self.root.join(current), &Sources::default(), &classify)
+        let text = |text: &str| if text.contains("PROGRAM") { Content::Source } else { Content::Other };
+        let classify = tickrig_project::Classify { text, holds_chart: |_, bytes| bytes.starts_with(b"@startuml") };
+        Project::open(&paths, &self.root.join(current), &Sources::default(), classify)
     }
 
     /// `sources | sheets`, with a `!` after each named file; or the errors.
@@ -102,7 +103,7 @@ fn bad_paths_are_errors() {
     assert_snapshot!(tree.found("", &["conter.st", "no/where", "notes.md", "valve.scl"]), @r"
     `conter.st` does not exist; did you mean `counter.st`?
     `no/where` does not exist; check the spelling; paths start at the current folder
-    `notes.md` is neither a source nor a table; sources end in .st, .iecst, .gvl, .exp, .txt, .typ, .var; tables in .csv, .tsv, .xlsx, .xlsm, .xls, .ods
+    `notes.md` is neither a source nor a table; sources end in .st, .iecst, .gvl, .exp, .txt, .typ, .var; charts in .puml, .plantuml, .pu, .scxml, .xmi, .uml, .xml, .mdxml, .mdzip; tables in .csv, .tsv, .xlsx, .xlsm, .xls, .ods
     cannot read `valve.scl`; Siemens SCL is a dialect of its own, which tickrig does not read
     ");
     assert_snapshot!(tree.found("", &["a", "b"]), @r"the paths belong to two projects, those of `a/tickrig.toml` and `b/tickrig.toml`; run tickrig once for each");

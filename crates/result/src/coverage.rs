@@ -23,6 +23,8 @@ pub enum Criterion {
     Statement,
     Branch,
     Mcdc,
+    State,
+    Transition,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +33,8 @@ pub struct Goal {
     /// The POU: `Valve` or `Valve.Open`.
     pub unit: String,
     pub location: Location,
+    /// Of a state or a transition; empty for the others, whose text says it.
+    pub description: String,
     /// What must happen there, and whether it has. A branch has its way, and MC/DC has `TRUE` and `FALSE`.
     pub ways: Vec<(&'static str, bool)>,
 }
@@ -43,13 +47,19 @@ pub struct Share {
 }
 
 impl Criterion {
-    pub const ALL: [Self; 3] = [Self::Statement, Self::Branch, Self::Mcdc];
+    pub const ALL: [Self; 5] = [Self::Statement, Self::Branch, Self::Mcdc, Self::State, Self::Transition];
+
+    pub const fn is_of_charts(self) -> bool {
+        matches!(self, Self::State | Self::Transition)
+    }
 
     pub const fn name(self) -> &'static str {
         match self {
             Self::Statement => "statement",
             Self::Branch => "branch",
             Self::Mcdc => "mcdc",
+            Self::State => "state",
+            Self::Transition => "transition",
         }
     }
 }

@@ -50,7 +50,11 @@ impl Workspace<'_> {
         let settings = &self.project.settings;
         let has_report = settings.lcov.is_some() || settings.cobertura.is_some();
         let is_wanted = settings.coverage == Some(true) || has_report || settings.fail_under.is_some();
-        if is_wanted { &[GoalKind::Statement, GoalKind::Branch, GoalKind::Mcdc] } else { &[] }
+        if is_wanted {
+            &[GoalKind::Statement, GoalKind::Branch, GoalKind::Mcdc, GoalKind::State, GoalKind::Transition]
+        } else {
+            &[]
+        }
     }
 
     pub(crate) fn coverage(&self, reached: &Reached) -> Option<Coverage> {
@@ -71,10 +75,23 @@ impl Workspace<'_> {
             GoalKind::Statement => (Criterion::Statement, &[goal.way][..]),
             GoalKind::Branch => (Criterion::Branch, &[goal.way][..]),
             GoalKind::Mcdc => (Criterion::Mcdc, &["TRUE", "FALSE"][..]),
+            GoalKind::State => (Criterion::State, &[""][..]),
+            GoalKind::Transition => (Criterion::Transition, &[""][..]),
             GoalKind::Boundary => return None,
         };
         let ways = ways.iter().copied().zip(flags.iter().copied()).collect();
-        Some(coverage::Goal { criterion, unit: goal.unit.to_string(), location: self.sources.locate(goal.span)?, ways })
+        let description = if criterion.is_of_charts() {
+            crate::generate::naming::text(goal.span, self.sources)
+        } else {
+            String::new()
+        };
+        Some(coverage::Goal {
+            criterion,
+            description,
+            unit: goal.unit.to_string(),
+            location: self.sources.locate(goal.span)?,
+            ways,
+        })
     }
 
     /// A POU that is left out whole is named once, without its members.
@@ -83,7 +100,12 @@ impl Workspace<'_> {
             code.body.iter().any(|statement| reached.0.contains_key(&(statement.span, GoalKind::Statement, "")))
         };
         let mut names = Vec::new();
+        let with_goals: std::collections::HashSet<_> = reached.0.values().map(|(goal, _)| &goal.unit).collect();
         for pou in self.library.pous() {
+            if self.chart_of(&pou.name.text).is_some() {
+                names.extend((!with_goals.contains(&pou.name.text)).then(|| pou.name.to_string()));
+                continue;
+            }
             let members = pou.all_members().map(|member| (format!("{}.{}", pou.name, member.name), member));
             let parts = [(pou.name.to_string(), pou)].into_iter().chain(members);
             let (counted, others): (Vec<_>, Vec<_>) =

@@ -1,5 +1,6 @@
 //! The operations that users call. They know no terminal: each gives data and diagnostics.
 
+mod charts;
 mod check;
 mod coverage;
 pub mod generate;

@@ -1,6 +1,6 @@
 //! A project, read and parsed.
 
-use project::{Content, Dialect, Project, Settings};
+use project::{Classify, Content, Dialect, Project, Settings};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use source::{Diagnostic, Sources, Span};
@@ -16,6 +16,7 @@ pub struct Workspace<'s> {
     pub project: Project,
     pub(crate) sources: &'s Sources,
     pub(crate) library: Library,
+    pub(crate) charts: Vec<crate::charts::Chart>,
     /// In nanoseconds, for tables that give none.
     pub(crate) cycle: Option<u64>,
     /// Everything that parses, compiles or runs does so on these threads, whose stacks are large enough.
@@ -34,7 +35,12 @@ impl<'s> Workspace<'s> {
             _ if table::is_table(text) => Content::Table,
             _ => Content::Other,
         };
-        let mut project = Project::open(paths, current_dir, sources, &content)?;
+        let mut project = Project::open(
+            paths,
+            current_dir,
+            sources,
+            Classify { text: content, holds_chart: chart::read::holds_chart },
+        )?;
         project.settings = flags.over(project.settings);
         let settings = &project.settings;
         let cycle = settings
@@ -66,8 +72,9 @@ impl<'s> Workspace<'s> {
             .iter()
             .map(|file| SourceText { name: file.name.clone(), text: file.text.clone() })
             .collect();
-        let library = threads.install(|| Library::parse(&texts, language, sources));
-        Ok(Self { project, sources, library, cycle, threads })
+        let mut library = threads.install(|| Library::parse(&texts, language, sources));
+        let charts = threads.install(|| crate::charts::load(&project.charts, &mut library, sources));
+        Ok(Self { project, sources, library, charts, cycle, threads })
     }
 
     /// Every table, in the order of the files, or why it cannot be read.
@@ -83,10 +90,10 @@ impl<'s> Workspace<'s> {
 
     /// Why there may be no sources, where there are none.
     pub(crate) fn lack_of_sources(&self) -> Option<Diagnostic> {
-        let error = Diagnostic::error(Span::NONE, "no Structured Text was found");
-        self.project.sources.is_empty().then(|| match self.project.unsupported.first() {
+        let error = Diagnostic::error(Span::NONE, "no Structured Text or statechart was found");
+        (self.project.sources.is_empty() && self.charts.is_empty()).then(|| match self.project.unsupported.first() {
             Some(file) => error.hint(format!("{}: {}", file.name, file.why)),
-            None => error.hint("give the folder of the .st files or exports as a path"),
+            None => error.hint("give the folder of the .st files, exports or charts as a path"),
         })
     }
 }

@@ -152,7 +152,12 @@ impl Sources {
 
     /// Whether the user wrote what stands at `span`, and not tickrig.
     pub fn is_users(&self, span: Span) -> bool {
-        self.file(self.origin(span).file).is_some_and(|file| !file.built_in)
+        !self.is_built_in(self.origin(span).file)
+    }
+
+    /// Whether tickrig supplies or has generated a file.
+    pub fn is_built_in(&self, id: FileId) -> bool {
+        self.file(id).is_none_or(|file| file.built_in)
     }
 
     /// `None` for `Span::NONE`.

@@ -4,6 +4,7 @@
 //! error elsewhere goes unnoticed; `check` asks for everything.
 
 pub mod ast;
+pub mod chart;
 pub mod clock;
 mod compile;
 mod dialect;

@@ -2,7 +2,7 @@
 
 mod variant;
 
-use crate::ast::{File, GlobalList, Pou, PouKind, TypeDeclaration, TypeKind, Variable};
+use crate::ast::{File, GlobalList, Pou, PouKind, Section, TypeDeclaration, TypeKind, Variable};
 use crate::{Ident, NameMap, Settings, syntax};
 use rayon::prelude::*;
 use source::{Diagnostic, Sources, Span};
@@ -41,6 +41,8 @@ pub struct Library {
     /// The user's names, which hide those of the standard library.
     pub(crate) own: Index,
     pub(crate) standard: Index,
+    /// Other names for blocks, such as `Model:Equivalent`.
+    aliases: NameMap<Vec<Ident>>,
 }
 
 impl Library {
@@ -56,7 +58,51 @@ impl Library {
         let is_old = |pou: &Arc<Pou>| pou.dialect.rules().short_pointers;
         let short_pointers =
             settings.short_pointers.unwrap_or_else(|| files.iter().flat_map(|file| &file.pous).any(is_old));
-        Self { settings, short_pointers, own: Index::of(&files), standard: Index::of(&standard), files }
+        Self {
+            settings,
+            short_pointers,
+            own: Index::of(&files),
+            standard: Index::of(&standard),
+            files,
+            aliases: NameMap::default(),
+        }
+    }
+
+    /// Adds the blocks of charts, each with its other names. A block that was exported from one of them gives way to it.
+    pub fn add_charts(&mut self, charts: Vec<(File, Vec<String>)>) {
+        for (file, aliases) in &charts {
+            for (block, alias) in file.pous.iter().flat_map(|block| aliases.iter().map(move |alias| (block, alias))) {
+                self.aliases.or_default(alias).push(block.name.clone());
+            }
+        }
+        self.files.retain(|file| !matches!(&file.pous[..], [block] if block.is_chart() && self.aliases.get(&block.name.text).is_some()));
+        self.files.extend(charts.into_iter().map(|(file, _)| file));
+        self.own = Index::of(&self.files);
+    }
+
+    /// The variable `Testee` and its unit, for a text such as `Axis(Id := 2)` or `Model:Equivalent`.
+    pub fn testee(&self, text: &str, span: Span) -> Result<(Arc<Variable>, Arc<Pou>), Diagnostic> {
+        let unreadable = || {
+            Diagnostic::error(span, format!("`{text}` is no name of a unit"))
+                .hint("name one function block, program, function or chart")
+        };
+        let asked = Ident::new(text.trim().replace("::", ":"), span);
+        let charts = self.aliases.get(&asked.text).into_iter().flatten();
+        let own = self.own.items.get(&asked.text).into_iter().flatten().map(Item::name);
+        let others =
+            own.filter(|name| charts.clone().next().is_some() && !charts.clone().any(|chart| chart.span == name.span));
+        let hint =
+            "rename one, leave one of the files out of the paths, or name a chart by its file, as in `door.puml`";
+        let chart = only(&asked, others.chain(charts.clone()), |unit| unit.span).map_err(|error| error.hint(hint))?;
+        let text = chart.map_or(text, |block| &block.text);
+        let declared = syntax::variables(&format!("Testee : {text}"), Section::Global, span, &self.settings)
+            .map_err(|_| unreadable())?;
+        let variable = declared.get("Testee").filter(|_| declared.iter().count() == 1).ok_or_else(unreadable)?;
+        let TypeKind::Named(name) = &variable.ty.kind else { return Err(unreadable()) };
+        let unit = self.unit(name)?;
+        // Of a chart that could not be read, nothing is known but its errors.
+        unit.errors.first().filter(|_| unit.is_chart()).map_or(Ok(()), |error| Err(error.clone()))?;
+        Ok((variable.clone(), unit))
     }
 
     /// The user's functions, blocks, programs and interfaces.
@@ -86,11 +132,12 @@ impl Library {
             Some(Item::Pou(pou)) if pou.kind != PouKind::Interface => Ok(pou),
             Some(_) => Err(Diagnostic::error(name.span, format!("`{name}` is a type, and has no code to run"))
                 .hint("name a function block, program or function")),
-            None => {
-                Err(Diagnostic::error(name.span, format!("there is no function block, program or function `{name}`"))
-                    .hint("give the folder or file that declares it as a path too")
-                    .suggest(&name.text, self.pous().map(|pou| &*pou.name.text)))
-            }
+            None => Err(Diagnostic::error(
+                name.span,
+                format!("there is no function block, program, function or chart `{name}`"),
+            )
+            .hint("give the folder or file that declares it as a path too")
+            .suggest(&name.text, self.pous().map(|pou| &*pou.name.text))),
         }
     }
 

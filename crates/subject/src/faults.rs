@@ -18,8 +18,14 @@ pub fn fault_name(kind: &FaultKind) -> &'static str {
         FaultKind::BadPointer { .. } => POINTER,
         FaultKind::Watchdog => "endless loop",
         FaultKind::CallDepth => "runaway recursion",
-        FaultKind::Raised(_) => RAISED,
+        FaultKind::Raised(message) => raised(message),
     }
+}
+
+/// A chart's faults have names of their own.
+fn raised(message: &str) -> &'static str {
+    let of_charts = [st::chart::UNSETTLED, st::chart::NO_WAY, st::chart::QUEUE_FULL];
+    of_charts.into_iter().find(|own| *own == message).and_then(|own| own.split(':').next()).unwrap_or(RAISED)
 }
 
 /// Each site's span, what it would be, and its POU; in the order of the files.
@@ -30,7 +36,7 @@ pub fn sites(machine: &Machine, entries: &[FunctionId], sources: &Sources) -> Ve
         let mut add = |span, way| sites.push((span, way, function.name.clone()));
         let varies = |expr: &Expr| !matches!(expr.kind, ExprKind::Const(1..));
         walk::each(&function.body, &mut |node| match node {
-            Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Fault(_)) => add(stmt.span, RAISED),
+            Node::Stmt(ir::Stmt { kind: StmtKind::Fault(message), span }) => add(*span, raised(message)),
             Node::Expr(Expr { kind: ExprKind::Binary(BinaryOp::Divide, operands), span, .. })
                 if varies(&operands[1]) =>
             {

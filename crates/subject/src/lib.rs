@@ -1,6 +1,7 @@
 //! A unit as generation sees it: a machine, all that the outside can do to it, and what there is to reach.
 
 mod build;
+mod chart;
 mod exposure;
 mod faults;
 mod harness;
@@ -10,6 +11,7 @@ pub mod twin;
 mod wired;
 
 pub use build::{Request, build};
+pub use chart::{Log, States};
 pub use faults::fault_name;
 pub use stimulus::{Step, Value};
 
@@ -43,6 +45,9 @@ pub struct Subject {
     pub free: Vec<Range<u32>>,
     pub methods: Vec<Method>,
     pub outputs: Vec<Output>,
+    /// Of a chart: its own, and then those of the unit that it is held against.
+    pub states: [Option<States>; 2],
+    pub logs: [Option<Log>; 2],
     pub controls: Controls,
     pub goals: Vec<Goal>,
     /// What the goals are made of.
@@ -119,6 +124,8 @@ pub struct Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallForm {
     Method,
+    /// It has the chart's name, and its arguments have none.
+    Event,
     Getter,
     Setter,
 }
@@ -127,11 +134,21 @@ pub enum CallForm {
 #[derive(Clone, Debug)]
 pub struct Output {
     pub variable: Variable,
-    pub is_in_out: bool,
+    pub kind: OutputKind,
     /// For a scalar or string, a BOOL: it has differed from its value in the cycle before.
     pub varied: Option<u32>,
     /// With `--against`: the offset of the other unit's output.
     pub other: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputKind {
+    Output,
+    InOut,
+    /// A table sees it through the column `State`.
+    Region,
+    /// A table sees it through the column `Calls out`.
+    Log,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

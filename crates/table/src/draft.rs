@@ -68,8 +68,7 @@ impl Column {
 
 impl Draft {
     pub(crate) fn vocabulary<'l>(&self, library: &'l Library) -> Checked<Vocabulary<'l>> {
-        let name = self.unit.split(['(', ':', ' ']).next().unwrap_or_default();
-        Ok(Vocabulary::new(library, library.unit(&Ident::new(name, Span::NONE))?))
+        Ok(Vocabulary::new(library, library.testee(&self.unit, Span::NONE)?.1))
     }
 
     pub fn write(&self, library: &Library, format: Format) -> Checked<Vec<u8>> {

@@ -10,7 +10,7 @@ use crate::{merge, mistaken};
 use rustc_hash::FxHashMap;
 use source::{Diagnostic, Span};
 use st::Library;
-use st::ast::{PouKind, Section, TypeKind, Variable};
+use st::ast::{PouKind, Variable};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ pub struct Table {
     pub(crate) header: Header,
     /// The variable `Testee`.
     pub(crate) declaration: Arc<Variable>,
+    /// The names of the `Var` rows.
+    declared: st::NameMap<()>,
     /// For each step, the index of its row.
     pub(crate) steps: Vec<usize>,
     /// The steps of each case and of each `Setup`.
@@ -100,7 +102,18 @@ impl Table {
         let Reader { steps, timeouts, .. } = reader;
         let testee = unit.name.to_string();
         if errors.is_empty() {
-            Ok(Self { sheet, settings, header, declaration, steps, runs, testee, cases, timeouts })
+            Ok(Self {
+                sheet,
+                settings,
+                header,
+                declaration,
+                declared: vocabulary.declared,
+                steps,
+                runs,
+                testee,
+                cases,
+                timeouts,
+            })
         } else {
             Err(errors)
         }
@@ -109,6 +122,11 @@ impl Table {
     /// The file, and the sheet in it.
     pub fn span(&self) -> Span {
         Span::whole(self.sheet.file)
+    }
+
+    /// Whether a `Var` row declares this name.
+    pub(crate) fn declares(&self, name: &str) -> bool {
+        self.declared.get(name).is_some()
     }
 
     pub(crate) fn step(&self, step: usize) -> Row<'_> {
@@ -132,14 +150,7 @@ fn step_name(row: Row<'_>, header: &Header) -> String {
 fn testee(sheet: &Sheet, library: &Library) -> Checked<(Arc<Variable>, Arc<st::ast::Pou>)> {
     let cell = settings::testee(sheet)?;
     spelling::intact(cell)?;
-    let unreadable =
-        || cell.error(format!("`{}` is no name of a unit", cell.text), "name one function block, program or function");
-    let declaration = format!("Testee : {}", cell.text);
-    let declared = st::syntax::variables(&declaration, Section::Global, cell.span, &library.settings);
-    let declared = declared.map_err(|_| unreadable())?;
-    let variable = declared.get("Testee").filter(|_| declared.iter().count() == 1).ok_or_else(unreadable)?;
-    let TypeKind::Named(name) = &variable.ty.kind else { return Err(unreadable()) };
-    Ok((variable.clone(), library.unit(name)?))
+    library.testee(cell.text, cell.span)
 }
 
 struct Reader<'t> {

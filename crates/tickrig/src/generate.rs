@@ -22,7 +22,7 @@ const MOST_LISTED: usize = 40;
     after_help = "Exit status: 0 done, 1 a fault, violation or difference was found, 2 the job could not be done or a property is undecided."
 )]
 pub struct Flags {
-    /// The function block, program or function to cover
+    /// The function block, program, function or chart to cover
     #[arg(long, value_name = "NAME")]
     unit: String,
     /// The table to write, as .csv or .xlsx; cases that fail go to NAME.faults.csv
@@ -120,6 +120,8 @@ impl Flags {
             (Criterion::Branch, GoalKind::Branch),
             (Criterion::Mcdc, GoalKind::Mcdc),
             (Criterion::Boundary, GoalKind::Boundary),
+            (Criterion::State, GoalKind::State),
+            (Criterion::Transition, GoalKind::Transition),
         ];
         let request = Request {
             unit: self.unit.clone(),

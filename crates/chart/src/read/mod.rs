@@ -25,15 +25,11 @@ pub struct Found {
     pub chart: Result<Chart, Vec<Diagnostic>>,
 }
 
-/// The extensions of files that may hold charts.
-pub const EXTENSIONS: [&str; 9] = ["puml", "plantuml", "pu", "scxml", "xmi", "uml", "xml", "mdxml", "mdzip"];
-
 /// The state machines in a file, which is added to `sources` as `name`. A file that holds something else has none. One
 /// that cannot be parsed, and may be meant as a chart, gives one that is named after the file and has the error.
 pub fn file(name: &str, bytes: &[u8], sources: &Sources) -> Vec<Found> {
     let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let Some(format) = format(&extension, bytes) else { return Vec::new() };
+    let Some(format) = format(name, bytes) else { return Vec::new() };
     let add = |name: &str, bytes: &[u8]| {
         let text: Arc<str> = source::decode(bytes).into();
         (sources.add_text(name, text.clone()), text)
@@ -63,6 +59,15 @@ pub fn file(name: &str, bytes: &[u8], sources: &Sources) -> Vec<Found> {
     })
 }
 
+/// Whether `file` would find anything, as far as that is quickly told.
+pub fn holds_chart(name: &str, bytes: &[u8]) -> bool {
+    match format(name, bytes) {
+        Some(Format::Xmi) => source::decode(bytes).contains("StateMachine"),
+        Some(Format::PlantUml) => !file(name, bytes, &Sources::default()).is_empty(),
+        format => format.is_some(),
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Format {
     PlantUml,
@@ -72,9 +77,10 @@ enum Format {
 }
 
 /// Looks no further than the first element, since most `.xml` files hold something else.
-fn format(extension: &str, bytes: &[u8]) -> Option<Format> {
+fn format(name: &str, bytes: &[u8]) -> Option<Format> {
     const HEAD: usize = 4096;
-    match extension {
+    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    match &*extension {
         "puml" | "plantuml" | "pu" => return Some(Format::PlantUml),
         "scxml" => return Some(Format::Scxml),
         "mdzip" => return Some(Format::Mdzip),

@@ -8,6 +8,8 @@ pub struct Coverage<'a> {
     statement: Share,
     branch: Share,
     mcdc: Share,
+    state: Share,
+    transition: Share,
     not_counted: &'a [String],
     goals: Vec<Goal<'a>>,
 }
@@ -26,17 +28,19 @@ struct Goal<'a> {
     column: u32,
     unit: &'a str,
     way: Option<&'static str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    description: &'a str,
     status: &'static str,
 }
 
 impl<'a> Coverage<'a> {
     pub fn new(coverage: &'a coverage::Coverage) -> Self {
-        let [statement, branch, mcdc] = Criterion::ALL.map(|criterion| {
+        let [statement, branch, mcdc, state, transition] = Criterion::ALL.map(|criterion| {
             let coverage::Share { covered, total } = coverage::Share::of(coverage.goals(), Some(criterion));
             Share { covered, total }
         });
         let goals = coverage.goals().map(Goal::new).collect();
-        Self { statement, branch, mcdc, not_counted: &coverage.not_counted, goals }
+        Self { statement, branch, mcdc, state, transition, not_counted: &coverage.not_counted, goals }
     }
 }
 
@@ -49,6 +53,7 @@ impl<'a> Goal<'a> {
             column: goal.location.column,
             unit: &goal.unit,
             way: (goal.criterion == Criterion::Branch).then(|| goal.ways[0].0),
+            description: &goal.description,
             status: if goal.is_covered() { "covered" } else { "uncovered" },
         }
     }

@@ -34,15 +34,21 @@ pub fn write(out: &mut dyn Write, coverage: &Coverage, verbose: bool) -> io::Res
 }
 
 fn write_table(out: &mut dyn Write, coverage: &Coverage) -> io::Result<()> {
+    let has_charts = coverage.goals().any(|goal| goal.criterion.is_of_charts());
+    let criteria = Criterion::ALL.into_iter().filter(|criterion| has_charts || !criterion.is_of_charts());
+    let columns: Vec<_> = criteria.map(Some).chain([None]).collect();
     let row = |name: &str, goals: Vec<&Goal>| {
         let cell = |criterion| match Share::of(goals.iter().copied(), criterion) {
             Share { total: 0, .. } => "-".to_owned(),
             share => format!("{}/{} {:5.1}%", share.covered, share.total, share.percent()),
         };
-        let [statement, branch, mcdc] = Criterion::ALL.map(Some).map(cell);
-        [printable(name).into_owned(), statement, branch, mcdc, cell(None)]
+        [printable(name).into_owned()].into_iter().chain(columns.iter().copied().map(cell)).collect::<Vec<_>>()
     };
-    let mut rows = vec![["Coverage", "statement", "branch", "MC/DC", "all"].map(str::to_owned)];
+    let heading = |column: &Option<Criterion>| {
+        column.map_or("all", |own| if own == Criterion::Mcdc { "MC/DC" } else { own.name() })
+    };
+    let mut rows =
+        vec![["Coverage"].into_iter().chain(columns.iter().map(heading)).map(str::to_owned).collect::<Vec<_>>()];
     rows.extend(coverage.files.iter().map(|file| row(&file.name, file.goals.iter().collect())));
     rows.push(row("total", coverage.goals().collect()));
     let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
@@ -58,11 +64,16 @@ fn write_table(out: &mut dyn Write, coverage: &Coverage) -> io::Result<()> {
 /// Neighbouring lines of a POU on which nothing has run are one gap.
 fn gaps(file: &File) -> Vec<String> {
     let lines: Vec<_> = lines(file).collect();
-    let is_idle = |line: &Line<'_>| !line.has_run() && line.0.iter().any(|goal| goal.criterion == Criterion::Statement);
+    let of_chart = |line: &Line<'_>| line.0.iter().any(|goal| goal.criterion.is_of_charts());
+    let is_idle = |line: &Line<'_>| {
+        !line.has_run() && !of_chart(line) && line.0.iter().any(|goal| goal.criterion == Criterion::Statement)
+    };
     let mut gaps = Vec::new();
     let mut rest = &lines[..];
     while let Some(start) = rest.first() {
-        let goes_on = |line: &&Line<'_>| is_idle(start) && !line.has_run() && line.0[0].unit == start.0[0].unit;
+        let goes_on = |line: &&Line<'_>| {
+            is_idle(start) && !line.has_run() && !of_chart(line) && line.0[0].unit == start.0[0].unit
+        };
         let run;
         (run, rest) = rest.split_at(rest.iter().take_while(goes_on).count().max(1));
         let (first, last) = (start.number(), run[run.len() - 1].number());
@@ -81,7 +92,10 @@ fn gaps(file: &File) -> Vec<String> {
 fn lacks<'a>(line: &Line<'a>) -> impl Iterator<Item = String> + use<'a> {
     let branches: Vec<_> = line.branches().map(|branch| &branch.location.marked).collect();
     let is_repeated = move |goal: &Goal| goal.criterion == Criterion::Mcdc && branches.contains(&&goal.location.marked);
-    line.0.iter().filter(move |goal| !goal.is_covered() && !is_repeated(goal)).map(|goal| {
+    // That a transition is never taken says it all for its action.
+    let is_untaken = line.0.iter().any(|goal| goal.criterion == Criterion::Transition && !goal.is_covered());
+    let is_implied = move |goal: &Goal| is_untaken && !goal.criterion.is_of_charts();
+    line.0.iter().filter(move |goal| !goal.is_covered() && !is_repeated(goal) && !is_implied(goal)).map(|goal| {
         let quote = keep_start(&goal.location.text[goal.location.marked.clone()], QUOTE_WIDTH);
         let ways: Vec<_> = goal.ways.iter().filter(|(_, has_happened)| !has_happened).map(|&(way, _)| way).collect();
         match (goal.criterion, ways.join(" or ").as_str()) {
@@ -89,6 +103,8 @@ fn lacks<'a>(line: &Line<'a>) -> impl Iterator<Item = String> + use<'a> {
             (Criterion::Branch, "taken") => format!("the label `{quote}` is never taken"),
             (Criterion::Branch, "ELSE") => format!("`{quote}` always matches a label"),
             (Criterion::Branch, way) => format!("`{quote}` is never {way}"),
+            (Criterion::State, _) => format!("the state `{}` is never entered", goal.description),
+            (Criterion::Transition, _) => format!("the transition `{}` is never taken", goal.description),
             (Criterion::Mcdc, ways) => format!("`{quote}` never decides by being {ways}"),
         }
     })

@@ -16,7 +16,7 @@ pub struct Speller<'a> {
     pub is_variable: &'a dyn Fn(&str) -> bool,
 }
 
-fn is_keyword(word: &str) -> bool {
+pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 

@@ -117,8 +117,10 @@ impl Workspace<'_> {
             |cause| error(format!("cannot write a temporary file: {cause}"), "make room in the temporary folder");
         let folder = tempfile::tempdir().map_err(no_room)?;
         let trial = folder.path().join(to.path.file_name().unwrap_or_default());
+        let program =
+            self.chart_of(&subject.unit).and_then(|chart| chart.lowered.as_ref().ok()).map(|lowered| &lowered.program);
         while !cases.is_empty() {
-            let draft = transcribe(subject, &self.library, &cases, to.fail);
+            let draft = transcribe(subject, &self.library, program, &cases, to.fail);
             let bytes = match &to.existing {
                 Some((table, text)) => draft.append_to(table, text, &self.library),
                 None => draft.write(&self.library, to.format),

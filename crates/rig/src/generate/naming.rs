@@ -27,6 +27,8 @@ pub fn describe(goal: &Goal, sources: &Sources) -> String {
     let (text, way) = (excerpt(goal.span, sources), goal.way);
     match (goal.kind, way) {
         (Kind::Coverage(GoalKind::Statement), _) => text,
+        (Kind::Coverage(GoalKind::State | GoalKind::Transition), _) => self::text(goal.span, sources),
+        (Kind::Fault, _) if sources.is_built_in(goal.span.file) => way.to_owned(),
         (Kind::Coverage(GoalKind::Mcdc), _) => format!("{text} decides"),
         (Kind::Coverage(GoalKind::Boundary), _) => format!("{text} with its sides {way}"),
         (Kind::Coverage(GoalKind::Branch), "ELSE") => format!("no label matches {text}"),

@@ -36,7 +36,8 @@ impl Workspace<'_> {
             let unit = &order.unit.map_or_else(|| self.only_unit(&tables), |unit| Ok(unit.to_owned()))?;
             let existing = if order.force { Existing::Overwrite } else { Existing::Refuse };
             let destination = self.destination(order.out.to_owned(), unit, existing, false)?;
-            let criteria = vec![GoalKind::Statement, GoalKind::Branch, GoalKind::Mcdc, GoalKind::Boundary];
+            let criteria =
+                vec![GoalKind::Statement, GoalKind::Branch, GoalKind::Mcdc, GoalKind::Boundary, GoalKind::Transition];
             let cycle = table::default_cycle(unit, &self.library, self.cycle);
             let request = Request { unit: unit.clone(), criteria, cycle, ..Request::default() };
             let subject = self.subject(&request)?;

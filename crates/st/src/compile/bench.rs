@@ -32,7 +32,7 @@ impl Compiler<'_> {
             return Err(Diagnostic::error(declared.ty.span, "this is no testee")
                 .hint("name a function block, program or function"));
         };
-        let unit = self.library.unit(name)?;
+        let unit = self.mocks.rewritten.get(&name.text).cloned().map_or_else(|| self.library.unit(name), Ok)?;
         let class = self.unit_class(&unit, name.span)?;
         (self.bench.testee_class, self.bench.variables) = (Some(class), Rc::new(variables));
         let mut lineage: Vec<_> = self.lineage(class).map(|(id, class)| (id, class.definition.clone())).collect();
@@ -142,7 +142,11 @@ impl Compiler<'_> {
         let Some(class) = self.bench.testee_class else { return Vec::new() };
         let members = self.lineage(class).filter_map(|(id, class)| Some((id, class.pou()?)));
         let members = members.flat_map(|(id, pou)| pou.all_members().map(move |member| (id, member.clone())));
-        let is_system = |member: &Pou| ["FB_init", "FB_reinit", "FB_exit"].iter().any(|name| member.name.is(name));
+        let is_chart = self.lineage(class).any(|(_, class)| class.pou().is_some_and(|pou| pou.is_chart()));
+        let is_system = |member: &Pou| {
+            ["FB_init", "FB_reinit", "FB_exit"].iter().any(|name| member.name.is(name))
+                || (is_chart && member.name.is(crate::chart::IS_IN))
+        };
         let is_in_force = |id, member: &Pou| {
             self.find_member(class, &member.name.text, Some(member.kind)).is_some_and(|(declarer, _)| declarer == id)
         };

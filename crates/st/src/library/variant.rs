@@ -25,6 +25,6 @@ impl Library {
             enum_members: enum_members.clone(),
         };
         let (settings, short_pointers) = (self.settings.clone(), self.short_pointers);
-        Self { settings, short_pointers, own: Index::of(&files), standard, files }
+        Self { settings, short_pointers, own: Index::of(&files), standard, files, aliases: self.aliases.clone() }
     }
 }

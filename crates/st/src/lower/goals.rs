@@ -19,18 +19,22 @@ struct Node {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn marks(&self, kind: GoalKind) -> bool {
-        self.is_measured && self.compiler.criteria.contains(&kind)
+    /// Of a chart's block, only its states, its transitions and the user's own code count.
+    pub(super) fn marks(&self, kind: GoalKind, span: Span) -> bool {
+        let counts =
+            || matches!(kind, GoalKind::State | GoalKind::Transition) || !self.compiler.sources.is_built_in(span.file);
+        self.is_measured && self.compiler.criteria.contains(&kind) && counts()
     }
 
     /// The same text may be lowered twice, and then has the same flags.
     fn flags(&mut self, kind: GoalKind, span: Span, way: &'static str, count: usize) -> Vec<Place> {
-        let (compiler, function) = (&mut *self.compiler, &self.function.name);
+        let unit = self.chart().map_or_else(|| written_name(&self.function.name), |chart| chart.name.text.clone());
+        let compiler = &mut *self.compiler;
         let index = *compiler.goal_indices.entry((span, kind, way)).or_insert_with(|| {
             let flag =
                 |_| compiler.machine.globals.add(Global::new("goal", Elementary::Bool.id(), Region::Driver, span));
             let flags = (0..count).map(flag).collect();
-            compiler.machine.goals.push(Goal { kind, span, way, unit: written_name(function), flags });
+            compiler.machine.goals.push(Goal { kind, span, way, unit, flags });
             compiler.machine.goals.len() - 1
         });
         compiler.machine.goals[index].flags.iter().map(|&flag| compiler.global_place(flag)).collect()
@@ -38,7 +42,7 @@ impl Body<'_, '_> {
 
     /// A block that first notes that a goal has been reached.
     pub(super) fn reaching(&mut self, kind: GoalKind, span: Span, way: &'static str, mut block: Block) -> Block {
-        if self.marks(kind) {
+        if self.marks(kind, span) {
             block.splice(..0, self.flags(kind, span, way, 1).into_iter().map(raise));
         }
         block
@@ -46,7 +50,7 @@ impl Body<'_, '_> {
 
     /// The condition of an IF or a loop, which has two branches.
     pub(super) fn branching(&mut self, condition: Expr, span: Span) -> Expr {
-        if !self.marks(GoalKind::Branch) {
+        if !self.marks(GoalKind::Branch, span) {
             return condition;
         }
         let mut before = Block::new();
@@ -62,7 +66,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn decision(&mut self, decision: Expr) -> Expr {
-        if !self.marks(GoalKind::Mcdc) || build::bits(&decision).is_some() {
+        if !self.marks(GoalKind::Mcdc, decision.span) || build::bits(&decision).is_some() {
             return decision;
         }
         let mut before = Block::new();
@@ -141,7 +145,7 @@ impl Body<'_, '_> {
     /// A comparison of numbers or times.
     pub(super) fn bordering(&mut self, comparison: Expr) -> Expr {
         let (span, ExprKind::Compare(relation, operands), true) =
-            (comparison.span, &comparison.kind, self.marks(GoalKind::Boundary))
+            (comparison.span, &comparison.kind, self.marks(GoalKind::Boundary, comparison.span))
         else {
             return comparison;
         };

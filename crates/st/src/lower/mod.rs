@@ -8,6 +8,7 @@ pub mod build;
 mod builtin;
 mod call;
 mod cell;
+mod chart;
 mod coerce;
 mod conversion;
 mod element;

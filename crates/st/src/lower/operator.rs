@@ -34,6 +34,9 @@ impl Body<'_, '_> {
         hint: Option<TypeId>,
         span: Span,
     ) -> Checked<Value> {
+        if let Some(test) = self.state_test(operator, [left, right], span) {
+            return test;
+        }
         let hint = hint.filter(|_| !matches!(operator, Operator::Compare(_)));
         let is_negative_literal = |expr: &ast::Expr| matches!(&expr.kind, ExprKind::Negate(operand) if matches!(operand.kind, ExprKind::Whole(1..)));
         let has_negative_literal = is_negative_literal(left) || is_negative_literal(right);

@@ -58,6 +58,9 @@ impl Body<'_, '_> {
     fn expression_statement(&mut self, expr: &ast::Expr) -> Checked<Block> {
         let value = match &expr.kind {
             ExprKind::Assign(kind, operands) => return self.assignment(*kind, &operands[0], &operands[1]),
+            ExprKind::Call(callee, arguments) if let Some(block) = self.chart_statement(callee, arguments) => {
+                return Ok(block);
+            }
             ExprKind::Call(..) => return Ok(self.value(expr, None)?.discard()),
             // CoDeSys 2 calls an action or a block with no brackets.
             _ => match self.named(expr, None)? {

@@ -29,17 +29,23 @@ const CHAIN_LIMIT: usize = 2_000;
 
 /// Where a text comes from.
 #[derive(Clone, Copy, Debug)]
-enum Origin {
+enum Origin<'a> {
     File(FileId),
     /// A cell, which every token points at.
     Fixed(Span),
+    /// Made from a file in another language. From each offset on, tokens stand for that place, unless it is `Span::NONE`.
+    Translated(FileId, &'a [(u32, Span)]),
 }
 
-impl Origin {
+impl Origin<'_> {
     fn span(self, token: Token) -> Span {
         match self {
             Self::File(file) => Span { file, start: token.start, end: token.end },
             Self::Fixed(span) => span,
+            Self::Translated(file, places) => {
+                let place = places[..places.partition_point(|&(offset, _)| offset <= token.start)].last();
+                place.map(|&(_, span)| span).filter(|&span| span != Span::NONE).unwrap_or(Self::File(file).span(token))
+            }
         }
     }
 }
@@ -52,6 +58,16 @@ pub fn file(text: &str, id: FileId, stem: &str, settings: &Settings) -> File {
 /// Parses a text that tickrig wrote.
 pub fn trusted_file(text: &str, id: FileId, settings: &Settings) -> File {
     Parser::new(text, Origin::File(id), settings, true).file("")
+}
+
+/// Parses a text that was made from the user's file in another language. See `Origin::Translated` for `places`.
+pub fn translated_file(text: &str, id: FileId, places: &[(u32, Span)], settings: &Settings) -> File {
+    Parser::new(text, Origin::Translated(id, places), settings, false).file("")
+}
+
+/// Whether a word is reserved.
+pub fn is_keyword(word: &str) -> bool {
+    token::tokens(word).next().is_some_and(|token| token.kind == Kind::Symbol)
 }
 
 /// Parses a cell that holds an expression, or the value of an array or struct.

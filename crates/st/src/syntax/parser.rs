@@ -11,7 +11,7 @@ pub type Parsed<T> = Result<T, Diagnostic>;
 
 pub struct Parser<'a> {
     text: &'a str,
-    origin: Origin,
+    origin: Origin<'a>,
     input: Preprocessed,
     pub settings: &'a Settings,
     pub dialect: Dialect,
@@ -33,7 +33,7 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, origin: Origin, settings: &'a Settings, trusted: bool) -> Self {
+    pub fn new(text: &'a str, origin: Origin<'a>, settings: &'a Settings, trusted: bool) -> Self {
         let mut input = preprocess(text, origin, settings);
         let dialect =
             settings.dialect.unwrap_or(if super::is_export(text) { Dialect::Codesys2 } else { Dialect::default() });

@@ -40,7 +40,7 @@ struct Preprocessor<'a> {
     open: Vec<Conditional>,
 }
 
-pub fn preprocess(text: &str, origin: Origin, settings: &Settings) -> Preprocessed {
+pub fn preprocess(text: &str, origin: Origin<'_>, settings: &Settings) -> Preprocessed {
     let mut defined = NameMap::default();
     let register_size = if settings.short_pointers == Some(true) { "RegisterSize=32" } else { "RegisterSize=64" };
     let of_target = ["IsLittleEndian", "IsFPUSupported", "PackMode=8", register_size];

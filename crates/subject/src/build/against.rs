@@ -1,7 +1,7 @@
 //! A second unit, run back to back with the first.
 
 use super::{Builder, Checked, OTHER, flag_text};
-use ir::TypeId;
+use ir::{Type, TypeId};
 use source::Diagnostic;
 use st::ast::{self, Section};
 use st::{Family, Ident};
@@ -11,16 +11,30 @@ impl Builder<'_> {
     /// The other unit gets the same inputs in each cycle, and must give the same outputs.
     pub(super) fn against(&mut self, other: &str, variables: &[Arc<ast::Variable>]) -> Checked<()> {
         let span = flag_text("--against", other, self.sources);
-        let ty = self.compiler.instance_type(&Ident::new(other, span))?;
+        let (_, unit) = self.library.testee(other, span)?;
+        let ty = self.compiler.instance_type(&Ident::new(unit.name.text.clone(), span))?;
         self.compiler.add_variable(&Ident::new(OTHER, span), ty);
         let signature = self.compiler.callee(&self.parse(OTHER, span)?)?;
-        let (mut copies, mut differences) = (String::new(), Vec::new());
-        let ports: Vec<_> = variables.iter().filter(|variable| variable.is_parameter() && !variable.implicit).collect();
+        self.sights[1] = self.sight(OTHER, &unit, true)?;
+        let (mut copies, mut differences) = (String::new(), self.chart_differences(other, span)?);
+        let is_port = |side: usize, name: &Ident| {
+            !self.sights[side]
+                .regions
+                .iter()
+                .any(|region| region.name.split_once('.').is_some_and(|(_, own)| name.is(own)))
+        };
+        let ports: Vec<_> = variables
+            .iter()
+            .filter(|variable| variable.is_parameter() && !variable.implicit && is_port(0, &variable.name))
+            .collect();
+        let their_outputs = signature.outputs.iter().filter(|(name, _)| is_port(1, name)).count();
+        // A chart's `uint16_t` is a block's WORD.
+        let has_chart = self.sights.iter().any(|sight| sight.chart.is_some());
         let refusal = |message: String| {
             Diagnostic::error(span, message)
                 .hint("two units can be compared if they have the same inputs and outputs, and no in-outs")
         };
-        if ports.len() != signature.inputs.len() + signature.outputs.len() {
+        if ports.len() != signature.inputs.len() + their_outputs {
             return Err(refusal(format!("`{other}` has other inputs or outputs")));
         }
         for port in ports {
@@ -28,10 +42,21 @@ impl Builder<'_> {
             let is_result = port.name.is(&self.unit);
             let theirs = format!("{OTHER}.{}", if is_result { other } else { &port.name.text });
             let (ours, theirs) = (self.find(&port.name.text)?, self.find(&theirs).ok().flatten());
-            let pair = ours.zip(theirs).filter(|(ours, theirs)| ours.ty == theirs.ty && port.section != Section::InOut);
+            let types = self.compiler.types();
+            let are_alike = |a: TypeId, b: TypeId| match (&types[a], &types[b]) {
+                (Type::Elementary(a), Type::Elementary(b)) if has_chart => a.scalar() == b.scalar(),
+                (Type::Enum(a), Type::Enum(b)) if has_chart => a.members == b.members && a.base == b.base,
+                _ => a == b,
+            };
+            let pair = ours
+                .zip(theirs)
+                .filter(|(ours, theirs)| are_alike(ours.ty, theirs.ty) && port.section != Section::InOut);
             let (ours, theirs) =
                 pair.ok_or_else(|| refusal(format!("`{other}` has no `{}` of the same kind and type", port.name)))?;
-            let [own, other] = [&ours, &theirs].map(|each| self.harness.named(&each.name, span));
+            let [mut own, other] = [&ours, &theirs].map(|each| self.harness.named(&each.name, span));
+            if let Some(base) = self.compiler.types().base(theirs.ty).filter(|_| ours.ty != theirs.ty) {
+                own = format!("TO_{}({own})", base.name());
+            }
             if port.section == Section::Input {
                 copies += &format!("{other} := {own};");
                 continue;

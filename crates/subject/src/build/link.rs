@@ -1,9 +1,12 @@
 //! Gives all that was declared its place in the linked machine.
 
+use super::chart::Sight;
 use super::{Builder, Request, Unlinked};
 use crate::outside::{self, parts};
 use crate::wired::Wiring;
-use crate::{Controls, Goal, Input, InputKind, Kind, Method, Output, Subject, Target, Variable, exposure, faults};
+use crate::{
+    Controls, Goal, Input, InputKind, Kind, Log, Method, Output, States, Subject, Target, Variable, exposure, faults,
+};
 use ir::{GlobalId, Machine, Region};
 use source::Diagnostic;
 use st::{Ident, ast};
@@ -125,11 +128,17 @@ impl Builder<'_> {
         });
         let restart =
             exposure::holds_retained(&machine.types, machine.globals[own].ty).then(|| "no restart".to_owned());
-        let givens =
-            restart.into_iter().chain(request.unit.contains(['(', ':']).then(|| request.unit.clone())).collect();
-        let outputs = self.outputs.iter().map(|(output, is_in_out, varied, other)| Output {
+        let arguments = (request.unit.contains('(') || request.unit.contains(":=")).then(|| request.unit.clone());
+        let givens = restart.into_iter().chain(arguments).chain(self.givens).collect();
+        let states = self.sights.each_ref().map(|Sight { chart, regions, .. }| {
+            regions.first().map(|_| States { chart: chart.clone(), regions: regions.iter().map(linked).collect() })
+        });
+        let logs = self.sights.each_ref().map(|sight| {
+            sight.log.as_ref().map(|[count, words]| Log { count: linked(count).offset, words: linked(words) })
+        });
+        let outputs = self.outputs.iter().map(|(output, kind, varied, other)| Output {
             variable: linked(output),
-            is_in_out: *is_in_out,
+            kind: *kind,
             varied: varied.as_ref().map(|name| of_harness(name).offset),
             other: other.map(|position| linked(&Unlinked { position, ..output.clone() }).offset),
         });
@@ -174,6 +183,8 @@ impl Builder<'_> {
             free,
             methods,
             outputs,
+            states,
+            logs,
             controls,
             goals,
             targets,

@@ -15,10 +15,16 @@ impl Builder<'_> {
         let form = match member.kind {
             PouKind::Getter => CallForm::Getter,
             PouKind::Setter => CallForm::Setter,
+            _ if member.attributes.has(st::chart::EVENT) => CallForm::Event,
             _ => CallForm::Method,
         };
-        let mut method =
-            Method { name: member.name.text.clone(), form, arguments: Vec::new(), in_tables: true, result: None };
+        let mut method = Method {
+            name: member.event_name().map_or(member.name.text.clone(), Into::into),
+            form,
+            arguments: Vec::new(),
+            in_tables: true,
+            result: None,
+        };
         let (mut held, mut written) = (Vec::new(), Vec::new());
         for (position, (name, section, ty)) in signature.inputs.iter().enumerate() {
             let is_any = member.variables.get(&name.text).is_some_and(|input| matches!(&input.ty.kind, TypeKind::Named(ty) if ty.text.to_ascii_uppercase().starts_with("ANY")));
@@ -49,7 +55,7 @@ impl Builder<'_> {
             let result =
                 signature.result.map(|ty| self.harness.variable(&mut self.compiler, format!("{purpose}{index}"), ty));
             let call = match form {
-                CallForm::Method => format!("{callee}({})", written.join(", ")),
+                CallForm::Method | CallForm::Event => format!("{callee}({})", written.join(", ")),
                 CallForm::Getter => callee,
                 CallForm::Setter => {
                     format!("{callee} {} {}", if written[0].ends_with('^') { "REF=" } else { ":=" }, written[0])

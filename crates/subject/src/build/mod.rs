@@ -1,15 +1,16 @@
 //! Compiles a unit into a subject.
 
 mod against;
+mod chart;
 mod link;
 mod methods;
 mod ports;
 
 use crate::harness::Harness;
-use crate::{Method, Subject};
+use crate::{Method, OutputKind, Subject};
 use ir::{Elementary, GoalKind, TypeId};
 use source::{Diagnostic, Sources, Span};
-use st::ast::{self, ExprKind, Section, TypeKind, Variables};
+use st::ast::{self, ExprKind, Section, Variables};
 use st::{Compiler, Library, Mocks, Position};
 
 type Checked<T> = Result<T, Diagnostic>;
@@ -27,6 +28,8 @@ pub struct Request {
     pub fix: Vec<String>,
     pub prove: Vec<String>,
     pub against: Option<String>,
+    /// A chart's outgoing calls are outputs, as they are under `against`.
+    pub shows_calls: bool,
 }
 
 /// A variable whose offset is known only when the machine is linked.
@@ -59,7 +62,9 @@ struct Builder<'a> {
     constants: Vec<(String, String)>,
     /// With the harness's variables for each argument, and for the result.
     methods: Vec<(Method, Vec<String>, Option<String>)>,
-    outputs: Vec<(Unlinked, bool, Option<String>, Option<Position>)>,
+    sights: [chart::Sight; 2],
+    givens: Vec<String>,
+    outputs: Vec<(Unlinked, OutputKind, Option<String>, Option<Position>)>,
     /// Each with the harness's variable that its violation sets.
     properties: Vec<(Span, &'static str, String)>,
 }
@@ -84,6 +89,8 @@ pub fn build(request: &Request, library: &Library, sources: &Sources) -> Result<
         unit: "".into(),
         unprovable: None,
         lends: false,
+        sights: Default::default(),
+        givens: Vec::new(),
         held,
         referents,
         located,
@@ -121,19 +128,9 @@ impl Builder<'_> {
 
     fn declare(&mut self, request: &Request) -> Checked<()> {
         let settings = &self.library.settings;
-        let declared =
-            st::syntax::variables(&format!("Testee : {}", request.unit), Section::Global, self.origin, settings);
-        let testee = declared
-            .ok()
-            .filter(|declared| declared.iter().count() == 1)
-            .and_then(|declared| declared.get("Testee").cloned());
-        let Some((testee, TypeKind::Named(name))) = testee.as_ref().map(|testee| (testee, &testee.ty.kind)) else {
-            return Err(Diagnostic::error(self.origin, "this is no name of a unit")
-                .hint("name one function block, program or function"));
-        };
-        let unit = self.library.unit(name)?;
+        let (testee, unit) = self.library.testee(&request.unit, self.origin)?;
         self.unit = unit.name.text.clone();
-        let lineage = ast::lineage(unit, |base| self.library.unit(base).ok());
+        let lineage = ast::lineage(unit.clone(), |base| self.library.unit(base).ok());
         let mut arrays = Variables::default();
         for text in lineage.iter().flat_map(|pou| pou.variables.iter()).filter_map(|variable| variable.with_bounds()) {
             st::syntax::variables(&text, Section::Global, self.origin, settings)?
@@ -142,7 +139,7 @@ impl Builder<'_> {
             self.unprovable = Some("it has an array of any length, which proofs do not model");
             self.variables.push(text);
         }
-        let variables = self.compiler.set_testee(testee, arrays)?;
+        let variables = self.compiler.set_testee(&testee, arrays)?;
         for text in &request.fix {
             self.fix(text)?;
         }
@@ -163,6 +160,14 @@ impl Builder<'_> {
         }
         for variable in &variables {
             self.port(variable)?;
+        }
+        self.sights[0] = self.sight("Testee", &unit, request.shows_calls || request.against.is_some())?;
+        if request.shows_calls {
+            self.outputs
+                .extend(self.sights[0].log.iter().flatten().map(|part| (part.clone(), OutputKind::Log, None, None)));
+            self.unprovable = self
+                .unprovable
+                .or(self.has_partial_log().then_some("it may make more outgoing calls than proofs follow"));
         }
         for text in &request.assume {
             let condition = self.condition("--assume", text)?.1;

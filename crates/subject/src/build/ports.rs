@@ -1,7 +1,7 @@
 //! The unit's inputs and outputs.
 
 use super::{Builder, Checked, Unlinked, flag_text};
-use crate::outside;
+use crate::{OutputKind, outside};
 use ir::{Elementary, Role, Type, TypeId};
 use source::Diagnostic;
 use st::ast::{self, Assignment, ExprKind};
@@ -42,7 +42,12 @@ impl Builder<'_> {
             let is_simple = matches!(Family::of(self.compiler.types(), whole.ty), Family::Text { .. })
                 || self.compiler.types().scalar(whole.ty).is_some();
             let varied = is_simple.then(|| self.watch(&whole));
-            self.outputs.push((whole.clone(), role == Role::InOut, varied, None));
+            let kind = match role {
+                Role::InOut => OutputKind::InOut,
+                _ if variable.attributes.has(st::chart::REGION) => OutputKind::Region,
+                _ => OutputKind::Output,
+            };
+            self.outputs.push((whole.clone(), kind, varied, None));
         }
         if role == Role::Output {
             return Ok(());

@@ -79,13 +79,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn call_cell(&mut self, slot: usize, cell: Cell<'_>, draft: &mut Draft) -> Checked<()> {
-        if let Some(kind) = scan::after_word(cell.text, "restart").filter(|kind| !kind.starts_with('(')) {
+        let is_event = self.chart.as_ref().is_some_and(|chart| !chart.events.find(cell.text).is_empty());
+        if let Some(kind) = scan::after_word(cell.text, "restart").filter(|kind| !kind.starts_with('(') && !is_event) {
             let kinds = [("warm", Retention::Retain), ("cold", Retention::Persistent)];
             let refusal = || cell.error(format!("`{kind}` is no kind of restart"), RESTARTS);
             let (_, kept) = kinds.into_iter().find(|(name, _)| same_words(kind, name)).ok_or_else(refusal)?;
             draft.restart = Some(kept);
             return Ok(());
         }
+        let events = self.chart.as_ref().map(|chart| self.with_events(chart, cell)).transpose()?;
+        let cell = Cell { text: events.as_deref().unwrap_or(cell.text), ..cell };
         let Some(call) = Written::read(cell.text) else {
             let form = self.form(slot, FormKey::Text(cell.text.to_owned()), |builder| {
                 let code = builder.statements(cell)?;

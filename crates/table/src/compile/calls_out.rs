@@ -2,11 +2,12 @@
 
 use super::Builder;
 use super::call::{Written, input_index, listed};
+use super::chart;
 use super::code::{Mark, fail};
 use super::column::Column;
 use super::data::{Change, pooled};
 use super::fetch::Fetched;
-use super::operand::FormKey;
+use super::operand::{FormKey, Source};
 use super::step::Draft;
 use crate::Checked;
 use crate::cell::scan;
@@ -14,13 +15,14 @@ use crate::heading::Own;
 use crate::plan::FAILED;
 use crate::sheet::Cell;
 use ir::Elementary;
-use st::Family;
+use st::{Family, Signature};
+use std::rc::Rc;
 
 impl Builder<'_> {
     /// The slot's A is a list of the expected calls, and B their number. Each call is a list of its form and its
     /// constant arguments.
     pub(super) fn calls_out_cell(&mut self, slot: usize, cell: Cell<'_>, draft: &mut Draft) -> Checked<()> {
-        if self.stubs.is_empty() {
+        if self.stubs.is_empty() && !self.chart.as_ref().is_some_and(|chart| chart.block.name.is(&self.table.testee)) {
             return Err(cell.error(
                 "no calls are recorded in this table",
                 "add a `Replace` row with one name, such as `Replace,valve`",
@@ -41,47 +43,42 @@ impl Builder<'_> {
     }
 
     fn expected_call(&mut self, slot: usize, text: &str, cell: Cell<'_>) -> Checked<i32> {
-        let call = Written::read(text).ok_or_else(|| {
+        let (name, rest) = chart::split_call(text);
+        let of_chart = self.outgoing_calls(name, cell)?;
+        let respelt = format!("call{}", chart::with_plain_strings(rest));
+        let call = Written::read(if of_chart.is_empty() { text } else { &respelt }).ok_or_else(|| {
             cell.error(format!("`{text}` is no call"), "write such as `valve.Open(3); log.Write(_)`, or `none`")
         })?;
-        let signature = self.signature(call.callee, cell)?;
-        let (instance, candidates) = self.stubs_for(call.callee, signature.owner, cell)?;
-        let arguments = call.arguments.as_deref().unwrap_or_default();
-        let is_positional = call.arguments.is_some() && arguments.iter().all(|(name, _)| name.is_none());
-        if is_positional && arguments.len() != signature.inputs.len() {
-            let hint = "give each, with `_` for any value; name those that matter; or leave out the brackets";
-            return Err(cell.error(
-                format!("`{}` has {} arguments, and not {}", call.callee, signature.inputs.len(), arguments.len()),
-                hint,
-            ));
-        }
-        let (mut key, mut list, mut wanted) = (call.callee.to_owned(), vec![0], Vec::new());
-        for (position, &(name, text)) in arguments.iter().enumerate() {
-            let unknown =
-                || cell.error(format!("`{}` has no input `{}`", call.callee, name.unwrap_or(text)), "check the name");
-            let index = input_index(&signature, position, name).ok_or_else(unknown)?;
-            let ty = signature.inputs[index].2;
-            if text == "_" {
-                continue;
-            }
-            if self.stubs[candidates[0]].callee.arguments.get(index).is_none_or(Option::is_none) {
-                return Err(cell.error(
-                    format!("`{}` is a reference or an open array, and is not recorded", signature.inputs[index].0),
-                    "write `_` for it",
-                ));
-            }
-            self.require_comparable(ty, cell)?;
-            let source = self.argument(text, cell, ty)?;
-            key += &format!("\n{index} {:?}", source.varying());
-            wanted.push((index, ty, source, list.len()));
-            list.push(source.index());
-        }
+        let (instance, candidates) = if of_chart.is_empty() {
+            let signature = self.signature(call.callee, cell)?;
+            let (instance, stubs) = self.stubs_for(call.callee, signature.owner, cell)?;
+            (instance, stubs.into_iter().map(|stub| (stub, signature.clone())).collect())
+        } else {
+            (None, of_chart)
+        };
+        // A chart may make calls of one name with different kinds of argument.
+        let (mut list, call) = (vec![0], Written { callee: name, ..call });
+        let wanted: Vec<_> = candidates
+            .iter()
+            .map(|(stub, signature)| self.wanted_arguments(&call, *stub, signature, &mut list, cell))
+            .collect();
+        wanted.iter().find(|own| own.is_ok()).unwrap_or(&wanted[0]).as_ref().map_err(Clone::clone)?;
+        let wanted: Vec<_> =
+            candidates.iter().zip(wanted).filter_map(|((stub, _), wanted)| Some((*stub, wanted.ok()?))).collect();
+        let shapes = wanted.iter().flat_map(|(stub, own)| {
+            own.iter().map(move |(index, _, source, place)| format!("\n{stub} {index} {place} {:?}", source.varying()))
+        });
+        let key = format!(
+            "{name} {:?}{}",
+            wanted.iter().map(|(stub, _)| stub).collect::<Vec<_>>(),
+            shapes.collect::<String>()
+        );
         list[0] = self.form(slot, FormKey::Text(key), |builder| {
             let caller = instance.map_or(String::new(), |instance| format!(" AND Caller = {instance}"));
             let mut fetched = Fetched::new(slot);
-            for stub in candidates {
+            for (stub, wanted) in wanted {
                 fetched.statements += &format!("IF Callee = {stub}{caller} THEN Matches := TRUE;");
-                for &(index, ty, source, place) in &wanted {
+                for (index, ty, source, place) in wanted {
                     let Some(Some(actual)) = builder.stubs[stub].callee.arguments.get(index).cloned() else { continue };
                     let expected = builder.fetch(source, ty, &listed("Expected", place), &mut fetched);
                     let tolerance = builder.default_tolerance(ty);
@@ -93,6 +90,71 @@ impl Builder<'_> {
             Ok(builder.code.form(slot, fetched.form, &[(Mark::Called, &fetched.statements)]))
         })?;
         Ok(self.data.list(&list))
+    }
+
+    /// The stubs of the chart's outgoing calls of this name. None if the name is for a `Replace` row to explain.
+    fn outgoing_calls(&self, name: &str, cell: Cell<'_>) -> Checked<Vec<(usize, Rc<Signature>)>> {
+        let Some(chart) = self.chart.as_ref().filter(|chart| chart.block.name.is(&self.table.testee)) else {
+            return Ok(Vec::new());
+        };
+        let (calls, first) = (&chart.calls_out, self.stubs.len() - chart.calls_out.all.len());
+        let found: Vec<_> = calls
+            .find(name)
+            .iter()
+            .filter_map(|index| Some((first + index, self.stubs[first + index].of_chart.clone()?)))
+            .collect();
+        if found.is_empty() && first == 0 {
+            let hint = if calls.all.is_empty() {
+                "it makes none: write `none`".to_owned()
+            } else {
+                chart::listing("it calls", calls.names())
+            };
+            return Err(cell
+                .error(format!("`{}` never calls `{name}`", chart.block.name), hint)
+                .suggest(name, calls.names()));
+        }
+        Ok(found)
+    }
+
+    /// Each argument that the cell gives: its index, type and value, and its place in `list`, to which it is added.
+    fn wanted_arguments(
+        &mut self,
+        call: &Written<'_>,
+        stub: usize,
+        signature: &Signature,
+        list: &mut Vec<i32>,
+        cell: Cell<'_>,
+    ) -> Checked<Vec<(usize, ir::TypeId, Source, usize)>> {
+        let arguments = call.arguments.as_deref().unwrap_or_default();
+        let is_positional = call.arguments.is_some() && arguments.iter().all(|(name, _)| name.is_none());
+        if is_positional && arguments.len() != signature.inputs.len() {
+            let hint = "give each, with `_` for any value; name those that matter; or leave out the brackets";
+            return Err(cell.error(
+                format!("`{}` has {} arguments, and not {}", call.callee, signature.inputs.len(), arguments.len()),
+                hint,
+            ));
+        }
+        let mut wanted = Vec::new();
+        for (position, &(name, text)) in arguments.iter().enumerate() {
+            let unknown =
+                || cell.error(format!("`{}` has no input `{}`", call.callee, name.unwrap_or(text)), "check the name");
+            let index = input_index(signature, position, name).ok_or_else(unknown)?;
+            let ty = signature.inputs[index].2;
+            if text == "_" {
+                continue;
+            }
+            if self.stubs[stub].callee.arguments.get(index).is_some_and(Option::is_none) {
+                return Err(cell.error(
+                    format!("`{}` is a reference or an open array, and is not recorded", signature.inputs[index].0),
+                    "write `_` for it",
+                ));
+            }
+            self.require_comparable(ty, cell)?;
+            let source = self.argument(text, cell, ty)?;
+            wanted.push((index, ty, source, list.len()));
+            list.push(source.index());
+        }
+        Ok(wanted)
     }
 
     /// The driver's expression for the address of the instance that is called, and the stubs that it may run.
@@ -146,13 +208,23 @@ impl Builder<'_> {
         self.data.list(&[0]);
         self.code.variables.insert("Matches".to_owned(), Elementary::Bool.id());
         let (next, form) = (pooled(Elementary::Dint.id(), &format!("Slots[{slot}].A + Heard")), listed("Expected", 0));
-        self.code.add(Mark::Arm, &format!("Listening := Slots[{slot}].Form <> 0; Heard := 0; Callee := -1;"));
+        // The first step may leave out the calls that a chart makes as it starts, all of them.
+        let started = self.chart.clone().map_or("TRUE".to_owned(), |chart| {
+            self.code.paste(&format!("Testee.{}", chart.started), self.table.declaration.name.span)
+        });
+        self.code.variables.insert("LeavesOut".to_owned(), Elementary::Bool.id());
+        self.code.add(
+            Mark::Arm,
+            &format!("Listening := Slots[{slot}].Form <> 0; Heard := 0; Callee := -1; LeavesOut := FALSE;"),
+        );
         self.code.add(
             Mark::Called,
             &format!(
                 "Matches := FALSE;
-                IF Heard < Slots[{slot}].B THEN Expected := {next}; CASE {form} OF {branches} END_CASE END_IF
-                IF Matches THEN Heard := Heard + 1; Callee := -1; ELSE Listening := FALSE; {failure} END_IF"
+                IF Heard < Slots[{slot}].B AND ({started} OR NOT LeavesOut) THEN Expected := {next}; CASE {form} OF {branches} END_CASE END_IF
+                IF Matches THEN Heard := Heard + 1; Callee := -1;
+                ELSIF NOT {started} THEN Heard := 0; Callee := -1; LeavesOut := TRUE;
+                ELSE Listening := FALSE; {failure} END_IF"
             ),
         );
         self.code.add(

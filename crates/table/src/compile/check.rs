@@ -58,7 +58,7 @@ impl Builder<'_> {
     }
 
     /// Decides in which of the step's cycles each part of a cell applies.
-    fn schedule(
+    pub(super) fn schedule(
         &mut self,
         expectation: Expectation<'_>,
         cell: Cell<'_>,

@@ -35,6 +35,8 @@ pub enum Column {
     Expect(Rc<Subject>),
     /// `Check`, `Call`, `Result` or `Calls out`, with its slot.
     Own(Own, usize),
+    /// A chart's, with its slot and the signals of its regions.
+    State(usize, Rc<[usize]>),
     /// It is read elsewhere, or its heading is in error.
     Other,
 }
@@ -54,6 +56,13 @@ impl Builder<'_> {
                     Ok(Column::Own(own, self.slot(kind, OWN[own as usize].1, Some(cell.column()), true)))
                 }
                 Heading::Own(_) => Ok(Column::Other),
+                Heading::Variable(None | Some(Verb::Expect), text)
+                    if without_testee(text).eq_ignore_ascii_case(st::chart::STATE)
+                        && let Some(chart) = self.chart.clone() =>
+                {
+                    let (slot, signals) = self.state_column(&chart, cell);
+                    Ok(Column::State(slot, signals.into()))
+                }
                 Heading::Variable(verb, text) => self.variable_column(*verb, text, cell).and_then(|bound| {
                     let Column::Write(_, writing) = &bound else { return Ok(bound) };
                     let name = without_testee(text);

@@ -2,6 +2,7 @@
 
 mod call;
 mod calls_out;
+pub mod chart;
 mod check;
 mod code;
 mod column;
@@ -50,6 +51,9 @@ struct Builder<'a> {
     table: &'a Table,
     library: &'a Library,
     compiler: Compiler<'a>,
+    /// The testee, if it is a chart.
+    chart: Option<Arc<st::chart::Chart>>,
+    states: Option<plan::States>,
     /// The testee's variables.
     variables: Vec<Arc<st::ast::Variable>>,
     /// In nanoseconds.
@@ -104,8 +108,16 @@ fn build<'t>(
     options: Options,
 ) -> Result<Plan<'t>, Vec<Diagnostic>> {
     let one = |error| vec![error];
-    let mocks =
+    let mut mocks =
         setup::variables(table, library).and_then(|variables| mock::read(table, library, variables)).map_err(one)?;
+    let unit = library.unit(&st::Ident::new(table.testee.as_str(), table.span())).map_err(one)?;
+    let chart = library.chart(&unit).map(Arc::new);
+    if let Some(chart) =
+        chart.as_ref().filter(|_| unit.is_chart() && table.header.own(crate::heading::Own::CallsOut).is_some())
+    {
+        let recording = stub::record_calls(chart, &mut mocks.stubbed, &library.settings).map_err(one)?;
+        mocks.substitutes.rewritten.insert(&unit.name.text, recording);
+    }
     let blame = |errors| mock::blame(errors, &mocks.declarations);
     let mut compiler = Compiler::new(library, sources, mocks.substitutes);
     compiler.criteria = criteria.to_vec();
@@ -118,6 +130,8 @@ fn build<'t>(
         table,
         library,
         compiler,
+        chart,
+        states: None,
         variables,
         cycle,
         tolerance: None,
@@ -137,6 +151,8 @@ fn build<'t>(
     };
     builder.slot(SlotKind::Duration, "", table.header.own(crate::heading::Own::Duration), true);
     builder.declare_stubs(mocks.stubbed);
+    let regions = builder.find_regions();
+    builder.note(regions);
     builder.read_settings();
     builder.read_columns();
     builder.read_steps();
@@ -225,6 +241,7 @@ impl<'t> Builder<'t> {
             traced: self.traced,
             callees,
             outside,
+            states: self.states,
             tolerance: self.tolerance,
         };
         Ok(Plan::new(table, Arc::new(machine), entries, self.cycle, instance, parts))

@@ -137,6 +137,7 @@ impl Builder<'_> {
         let column = self.columns[index].clone();
         let ty = match &column {
             Column::Other => return Ok(()),
+            Column::State(..) => None,
             Column::Write(subject, _) | Column::Expect(subject) => Some(subject.ty),
             Column::Own(own, _) => draft.result.filter(|_| *own == Own::Result),
         };
@@ -152,6 +153,7 @@ impl Builder<'_> {
             Column::Own(Own::Result, slot) => self.result_cell(slot, cell, draft),
             Column::Own(Own::CallsOut, slot) => self.calls_out_cell(slot, cell, draft),
             Column::Own(_, slot) => self.condition_cell(slot, cell, draft),
+            Column::State(slot, signals) => self.state_cell(slot, &signals, cell, draft),
             Column::Other => Ok(()),
         }
     }

@@ -23,6 +23,8 @@ pub struct Stub {
     /// The class of the instance; `None` for a function.
     pub owner: Option<TypeId>,
     pub callee: Callee,
+    /// The parameters, if it is an outgoing call of the testee.
+    pub of_chart: Option<std::rc::Rc<st::Signature>>,
 }
 
 /// The variable that holds what a call of this name returns, or gives as this output.
@@ -41,6 +43,37 @@ fn recorded(number: usize, parameter: &str) -> String {
     format!("Argument{number}_{parameter}")
 }
 
+/// The statement by which a stub tells the driver of its call.
+fn report<'v>(number: usize, caller: &str, parameters: impl Iterator<Item = &'v Arc<Variable>>) -> String {
+    let copy = |parameter: &Arc<Variable>| {
+        format!("TickrigDriver.{} := {};", recorded(number, &parameter.name.text), parameter.name)
+    };
+    let arguments: String = parameters.filter(|parameter| is_recorded(parameter)).map(copy).collect();
+    let identity = format!("TickrigDriver.Callee := {number}; TickrigDriver.Caller := {caller};");
+    format!("IF TickrigDriver.Listening THEN {arguments} {identity} TickrigDriver.Called(); END_IF ")
+}
+
+/// A chart's block whose outgoing calls are stubs. They are the last of `stubbed`, in the chart's order.
+pub fn record_calls(chart: &st::chart::Chart, stubbed: &mut Vec<Stubbed>, settings: &Settings) -> Checked<Arc<Pou>> {
+    let mut block = Pou::clone(&chart.block);
+    for (index, (_, method)) in chart.calls_out.all.iter().enumerate() {
+        let body = st::syntax::statements(
+            &report(stubbed.len() + index, "0", method.variables.iter()),
+            method.name.span,
+            settings,
+        )?;
+        block.members.insert(&method.name.text, vec![Arc::new(Pou { body, ..emptied(method) })]);
+    }
+    let unit = Arc::new(block);
+    let stub = |(name, method): &(String, Arc<Pou>)| Stubbed {
+        unit: unit.clone(),
+        member: Some(method.name.clone()),
+        original: Ident::new(name.as_str(), Span::NONE),
+    };
+    stubbed.extend(chart.calls_out.all.iter().map(stub));
+    Ok(unit)
+}
+
 /// The unit that stands in for the first of `lineage`, which goes on with its bases.
 pub fn write(lineage: &[Arc<Pou>], name: &Ident, stubbed: &mut Vec<Stubbed>, settings: &Settings) -> Checked<Arc<Pou>> {
     let (original, first) = (&lineage[0], stubbed.len());
@@ -57,17 +90,7 @@ pub fn write(lineage: &[Arc<Pou>], name: &Ident, stubbed: &mut Vec<Stubbed>, set
     }
     let caller = if is_function { "0" } else { "ADR(THIS^)" };
     let mut members = vec![None];
-    let report = |number: usize, parameters: &mut dyn Iterator<Item = &Arc<Variable>>| {
-        let arguments = parameters.filter(|parameter| is_recorded(parameter));
-        let arguments: String = arguments
-            .map(|parameter| {
-                format!("TickrigDriver.{} := {};", recorded(first + number, &parameter.name.text), parameter.name)
-            })
-            .collect();
-        let identity = format!("TickrigDriver.Callee := {}; TickrigDriver.Caller := {caller};", first + number);
-        format!("IF TickrigDriver.Listening THEN {arguments} {identity} TickrigDriver.Called(); END_IF ")
-    };
-    let mut body = report(0, &mut lineage.iter().flat_map(|pou| pou.variables.iter()));
+    let mut body = report(first, caller, lineage.iter().flat_map(|pou| pou.variables.iter()));
     if is_function {
         // Its result is the variable of its name.
         stub.name = Ident::new(original.name.text.clone(), name.span);
@@ -85,7 +108,7 @@ pub fn write(lineage: &[Arc<Pou>], name: &Ident, stubbed: &mut Vec<Stubbed>, set
         }
         let (mut body, storage) = answers(member);
         if matches!(member.kind, PouKind::Method | PouKind::Action) {
-            body.insert_str(0, &report(members.len(), &mut member.variables.iter()));
+            body.insert_str(0, &report(first + members.len(), caller, member.variables.iter()));
             members.push(Some(member.name.clone()));
         }
         storage.into_iter().for_each(|variable| drop(stub.variables.add(variable)));
@@ -142,7 +165,7 @@ impl Builder<'_> {
             let signature = self.compiler.unit_signature(&unit, member.as_ref()).ok();
             let mut callee = Callee {
                 unit: original.to_string(),
-                member: member.map(|member| member.to_string()),
+                member: member.filter(|_| !unit.is_chart()).map(|member| member.to_string()),
                 arguments: Vec::new(),
             };
             for (name, _, ty) in signature.iter().flat_map(|signature| &signature.inputs) {
@@ -157,7 +180,12 @@ impl Builder<'_> {
                     self.compiler.add_variable(&Ident::new(answer(&original.text, output), Span::NONE), ty);
                 }
             }
-            self.stubs.push(Stub { owner: signature.and_then(|signature| signature.owner), callee });
+            let owner = signature.as_ref().and_then(|signature| signature.owner).filter(|_| !unit.is_chart());
+            self.stubs.push(Stub {
+                owner,
+                callee,
+                of_chart: signature.filter(|_| unit.is_chart()).map(std::rc::Rc::new),
+            });
         }
     }
 

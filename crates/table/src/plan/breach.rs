@@ -126,7 +126,7 @@ impl Plan<'_> {
     pub fn retrials(&self, breach: &Breach) -> &'static [Retrial] {
         match (breach.cause, self.parts.slots[breach.slot].kind) {
             (Cause::TooLate, _) => &[Retrial::OneCycleMore],
-            (Cause::Failed, SlotKind::Check | SlotKind::Condition) => match self.timing(breach) {
+            (Cause::Failed, SlotKind::Check | SlotKind::Condition | SlotKind::State) => match self.timing(breach) {
                 Timing::Moving => &[],
                 Timing::End => &[Retrial::OneCycleMore],
                 Timing::Always if breach.in_last_cycle => &[Retrial::OneCycleMore],

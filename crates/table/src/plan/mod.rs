@@ -52,6 +52,8 @@ pub(crate) enum SlotKind {
     Condition,
     Invariant(Span),
     CallsOut,
+    /// The `State` column of a chart.
+    State,
 }
 
 pub(crate) struct Slot {
@@ -81,7 +83,15 @@ pub(crate) struct Callee {
     pub arguments: Vec<Option<String>>,
 }
 
+/// Where a chart keeps its active states.
+pub(crate) struct States {
+    pub chart: Arc<st::chart::Chart>,
+    pub ty: TypeId,
+    pub regions: Vec<st::Position>,
+}
+
 pub(crate) struct Parts {
+    pub states: Option<States>,
     pub steps: Vec<Step>,
     pub slots: Vec<Slot>,
     pub signals: Vec<Signal>,

@@ -100,8 +100,13 @@ impl<'p> Recorder<'p> {
                 continue;
             }
             bytes.clone_into(last);
+            let state = |states: &super::States| {
+                let (name, _) = states.chart.states.all.get(machine.types.scalar(states.ty)?.load(bytes) as usize)?;
+                Some(Value::Text(name.as_str().into()))
+            };
+            let state = self.plan.parts.states.as_ref().filter(|states| states.ty == signal.ty).and_then(state);
             let value = bit.map_or_else(
-                || value(&machine.types, signal.ty, recorded.kind, bytes),
+                || state.unwrap_or_else(|| value(&machine.types, signal.ty, recorded.kind, bytes)),
                 |bit| Value::Bool(bytes[0] >> bit & 1 != 0),
             );
             if recorded.changes.last().is_none_or(|(_, before)| *before != value) {

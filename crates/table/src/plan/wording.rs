@@ -41,6 +41,9 @@ impl Plan<'_> {
     fn expectation(&self, breach: &Breach) -> Expectation<'_> {
         let cell = self.table.sheet.cell(breach.span);
         match self.actual_family(breach) {
+            None if let (SlotKind::State, Some(states)) = (self.parts.slots[breach.slot].kind, &self.parts.states) => {
+                crate::compile::chart::state_expectation(&states.chart, cell.text)
+            }
             None => Expectation::with(cell.text, Test::value),
             Some(Family::Text { .. }) => Expectation::read_text(cell, true, &st::Settings::default()),
             Some(_) => Expectation::read(cell).expect("the cell was compiled"),
@@ -114,9 +117,23 @@ impl Plan<'_> {
                     hint: None,
                 }
             }
+            (_, SlotKind::State) => {
+                let ((test, when), actual) = (self.failed_test(breach), self.active_states(memory));
+                let message = format!("State is {actual}, expected {}{when}", test.text);
+                Words { message, expected: Some(test.text.to_owned()), actual: Some(actual), hint: None }
+            }
             (_, SlotKind::CallsOut) => self.describe_calls(memory, breach),
             _ => self.describe_check(memory, breach),
         }
+    }
+
+    fn active_states(&self, memory: &[u8]) -> String {
+        let states = self.parts.states.as_ref().expect("only a chart has a `State` column");
+        let scalar = self.machine.types.scalar(states.ty).expect("it is an enum");
+        let read = |region: &st::Position| {
+            scalar.load(&memory[(self.machine.globals[region.global].offset + region.offset) as usize..]) as usize
+        };
+        states.chart.innermost(&states.regions.iter().map(read).collect::<Vec<_>>())
     }
 
     fn describe_wait(&self, memory: &[u8], breach: &Breach) -> Words {
@@ -280,6 +297,9 @@ impl Plan<'_> {
         let state = match (test.shape, actual) {
             (Shape::Edge { .. }, _) => format!("{subject} {}", test.text),
             (_, Some(actual)) => format!("{subject} is {}", self.shown(memory, actual)),
+            (_, None) if self.parts.slots[breach.slot].kind == SlotKind::State => {
+                format!("State is {}", self.active_states(memory))
+            }
             (_, None) => "it holds".to_owned(),
         };
         match (retrial, self.timing(breach)) {
