@@ -15,6 +15,7 @@ pub(crate) struct Chart {
     pub name: Ident,
     /// The shortest name that no other unit has.
     pub unit: String,
+    pub drawn_name: String,
     pub file: String,
     /// Its file was given on the command line.
     pub named: bool,
@@ -78,7 +79,7 @@ pub(crate) fn load<'f>(files: &'f [ChartFile], library: &mut Library, sources: &
             Chart {
                 name: Ident::new(name, found.span),
                 unit,
-                file: file.name.clone(),
+ drawn_name: found.name,               file: file.name.clone(),
                 named: file.named,
                 lowered,
                 goals: Vec::new(),

@@ -3,6 +3,7 @@
 mod charts;
 mod check;
 mod coverage;
+pub mod export;
 pub mod generate;
 pub mod mutate;
 mod new;

@@ -30,6 +30,9 @@ pub enum Command {
     Generate(crate::generate::Flags),
     /// Seed one small fault at a time, and list those that no test notices
     Mutate(crate::mutate::Flags),
+    /// Write a statechart as code or as a picture
+    #[command(subcommand)]
+    Export(crate::export::What),
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod console;
+mod export;
 mod generate;
 mod mutate;
 mod reports;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         }
         Command::Generate(flags) => generate::run(flags),
         Command::Mutate(flags) => mutate::run(flags),
+        Command::Export(what) => export::run(what),
         Command::Check(flags) => with_workspace(flags, flags.settings(), check),
         Command::New(flags) => {
             with_workspace(&flags.common, flags.common.settings(), |workspace, sources| new(workspace, flags, sources))

@@ -39,6 +39,9 @@ impl Lowerer<'_, '_> {
         });
         let take = self.take_chosen(agenda.as_ref());
         let mut stepper = |finder: Option<FunctionId>, for_event: bool| {
+            if take.is_none() && !self.may_loop() {
+                return finder;
+            }
             let (step, event) = self.search_function(if for_event { "react" } else { "poll" }, for_event, Some(BOOL));
             let mut body = vec![when(build::not(build::ask(finder?, event)), vec![answer(boolean(false))])];
             body.extend([build::call(take.unwrap_or(self.go_on), []), answer(boolean(true))]);
@@ -170,6 +173,7 @@ impl Lowerer<'_, '_> {
 
     fn own_transitions(&mut self, state: VertexId, event: &[Expr], search: &Search) -> Block {
         let (shape, region, mut block) = (self.shape, self.shape.region_of(state), Block::new());
+        let mut last_events: &[usize] = &[];
         let is_deferred = self.in_lockstep || shape.outward(region).any(|above| shape.siblings(above).len() > 1);
         for &id in shape.outgoing(state).iter().filter(|&&id| self.is_sought(id, search.for_event)).collect::<Vec<_>>()
         {
@@ -194,8 +198,14 @@ impl Lowerer<'_, '_> {
                 .flatten()
                 .collect();
             let then = build::provided(build::all(ready), then);
+            let shares_test = !event.is_empty() && std::mem::replace(&mut last_events, &code.events) == code.events;
+            let takes_all = code.events.len() == self.typer.events.len() && code.events.len() > 1;
+            if let Some(StmtKind::If(arms, _)) = block.last_mut().filter(|_| shares_test && !takes_all).map(|last| &mut last.kind) {
+                arms[0].1.extend(then);
+                continue;
+            }
             block.extend(match event {
-                [_] if code.events.len() == self.typer.events.len() && code.events.len() > 1 => then,
+                [_] if takes_all => then,
                 [event] => build::provided(
                     build::any(code.events.iter().map(|&own| build::equal(event.clone(), self.typer.event(own)))),
                     then,

@@ -20,8 +20,6 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     now_ms faulted_ strcmp";
 
 pub struct Files {
-    /// The name of both, without `.h` and `.c`.
-    pub stem: String,
     pub header: String,
     pub source: String,
 }
@@ -86,7 +84,7 @@ pub fn print(program: &Program, source: &str) -> Files {
     let helpers: String = printer.helpers.iter().map(String::as_str).collect();
     let source = format!("{banner}#include \"{}.h\"\n{strings}{helpers}{functions}", program.ident);
     printer.header(helpers.contains("faulted"));
-    Files { stem: program.ident.clone(), header: banner + &printer.out, source }
+    Files { header: banner + &printer.out, source }
 }
 
 fn scalar_name(scalar: Scalar) -> String {

@@ -25,9 +25,9 @@ impl Program {
         Some(self.unwrapped(expr).filter(|&(low, high)| whole.0 <= low && high <= whole.1).unwrap_or(whole))
     }
 
-    /// Whether the last operation in it may leave its type's range.
+    /// Whether the last operation in it may leave its type's range. The lowering's own counters do not.
     pub fn may_wrap(&self, expr: &Expr) -> bool {
-        self.unwrapped(expr) != self.range(expr)
+        expr.span != source::Span::NONE && self.unwrapped(expr) != self.range(expr)
     }
 
     fn unwrapped(&self, expr: &Expr) -> Option<Range> {

@@ -1,0 +1,52 @@
+//! The `export` commands: their flags and their output.
+
+use crate::arguments::Common;
+use crate::console::{say, show_diagnostics};
+use crate::{Status, with_workspace};
+use clap::{Args, Subcommand};
+use rig::export::{Export, Language};
+use std::path::PathBuf;
+
+#[derive(Subcommand)]
+pub enum What {
+    /// Write a chart as C99: NAME.h and NAME.c
+    C(Flags),
+    /// Write a chart as a function block in Structured Text
+    St(Flags),
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// The chart, if the paths hold several
+    #[arg(long, value_name = "NAME")]
+    unit: Option<String>,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Overwrite files that are no earlier export
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(what: &What) -> Status {
+    let (What::C(flags) | What::St(flags)) = what;
+    with_workspace(&flags.common, flags.common.settings(), |workspace, sources| {
+        let export = Export { unit: flags.unit.as_deref(), folder: &flags.out, force: flags.force };
+        let written = match what {
+            What::C(_) => workspace.export_code(Language::C, &export),
+            What::St(_) => workspace.export_code(Language::StructuredText, &export),
+        };
+        match written {
+            Ok(paths) => {
+                say(|out| paths.iter().try_for_each(|path| writeln!(out, "Wrote {}", path.display())));
+                Status::Done
+            }
+            Err(errors) => {
+                show_diagnostics(&errors, sources);
+                Status::NotDone
+            }
+        }
+    })
+}
