@@ -40,9 +40,10 @@ pub fn block_name(chart: &str) -> String {
 }
 
 impl Lowered {
-    pub fn of(drawn: Chart, file: &str) -> Result<Self, Vec<Diagnostic>> {
+    /// `name` is that of its block and of its files.
+    pub fn of(drawn: Chart, name: &str, file: &str) -> Result<Self, Vec<Diagnostic>> {
         let shape = Shape::of(drawn.clone())?;
-        let (program, typed) = lower::lower(&shape)?;
+        let (program, typed) = lower::lower(&shape, name)?;
         Ok(Self { drawn, shape, typed, program, file: file.rsplit(['/', '\\']).next().unwrap_or(file).to_owned() })
     }
 

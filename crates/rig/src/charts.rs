@@ -15,7 +15,6 @@ pub(crate) struct Chart {
     pub name: Ident,
     /// The shortest name that no other unit has.
     pub unit: String,
-    pub drawn_name: String,
     pub file: String,
     /// Its file was given on the command line.
     pub named: bool,
@@ -74,12 +73,12 @@ pub(crate) fn load<'f>(files: &'f [ChartFile], library: &mut Library, sources: &
         let unit = [&ident].into_iter().chain(&aliases).find(is_unique).unwrap_or(&name).clone();
         aliases.extend((!aliases.iter().any(|alias| alias.eq_ignore_ascii_case(&ident))).then_some(ident));
         let lowered =
-            found.chart.and_then(|chart| Lowered::of(chart::Chart { name: name.clone(), ..chart }, &file.name));
+            found.chart.and_then(|chart| Lowered::of(chart, &name, &file.name));
         (
             Chart {
                 name: Ident::new(name, found.span),
                 unit,
- drawn_name: found.name,               file: file.name.clone(),
+                file: file.name.clone(),
                 named: file.named,
                 lowered,
                 goals: Vec::new(),

@@ -27,8 +27,8 @@ impl Workspace<'_> {
     pub fn export_code(&self, language: Language, export: &Export<'_>) -> Checked<Vec<PathBuf>> {
         let (chart, lowered) = self.chosen_chart(export.unit)?;
         // Its block has another name if it shares its own with some other unit.
-        let own = || chartcode::Lowered::of(chart::Chart { name: chart.drawn_name.clone(), ..lowered.drawn.clone() }, &chart.file);
-        let renamed = (!chart.name.is(&chartcode::block_name(&chart.drawn_name))).then(|| self.threads.install(own)).transpose()?;
+        let own = || chartcode::Lowered::of(lowered.drawn.clone(), &lowered.drawn.name, &chart.file);
+        let renamed = (!chart.name.is(&chartcode::block_name(&lowered.drawn.name))).then(|| self.threads.install(own)).transpose()?;
         let lowered = renamed.as_ref().unwrap_or(lowered);
         let files = self.threads.install(|| match language {
             Language::StructuredText => vec![("st", lowered.st())],

@@ -80,8 +80,8 @@ struct Lowerer<'s, 't> {
     go_on: FunctionId,
 }
 
-pub fn lower(shape: &Shape) -> Result<(Program, Typed), Vec<Diagnostic>> {
-    let mut typer = Typer::new(shape);
+pub fn lower(shape: &Shape, name: &str) -> Result<(Program, Typed), Vec<Diagnostic>> {
+    let mut typer = Typer::new(shape, name);
     let mut typed = Typed::of(&mut typer);
     if !typer.errors.is_empty() {
         return Err(typer.errors);

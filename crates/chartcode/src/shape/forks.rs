@@ -1,7 +1,7 @@
 //! Forks, joins, and the points on a state's border.
 
 use super::Shape;
-use chart::{Kind, RegionId, Transition, VertexId};
+use chart::{Kind, RegionId, Transition, Trigger, TriggerKind, VertexId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Shape {
@@ -15,6 +15,23 @@ impl Shape {
 
     fn predecessors(&self, vertex: VertexId) -> Vec<VertexId> {
         self.incoming(vertex).iter().map(|&id| self.chart.transitions[id].source).collect()
+    }
+
+    /// A submachine that stands alone and has no initial state waits outside for an event named after an entry point.
+    pub(super) fn wait_outside(&mut self) {
+        let Some(&top) = self.chart.top.first() else { return };
+        let of_kind = |kind| self.chart.regions[top].vertices.iter().copied().filter(|&own| self.kind(own) == kind).collect::<Vec<_>>();
+        let (points, span) = (of_kind(Kind::EntryPoint), self.chart.span);
+        if points.is_empty() || !of_kind(Kind::Initial).is_empty() {
+            return;
+        }
+        let [initial, outside] = [(Kind::Initial, ""), (Kind::State, "Outside")].map(|(kind, name)| self.chart.add_vertex(top, kind, name, span));
+        self.chart.transitions.add(Transition::new(initial, vec![outside], span));
+        for point in points {
+            let (text, span) = (format!("enter_{}", self.chart.vertices[point].name.replace(' ', "_")), self.chart.vertices[point].span);
+            let triggers = vec![Trigger { kind: TriggerKind::Event(text.clone()), span, text }];
+            self.chart.transitions.add(Transition { triggers, ..Transition::new(outside, vec![point], span) });
+        }
     }
 
     /// A point goes into the region that it serves. One that serves several is a fork or a join.

@@ -31,6 +31,7 @@ impl Shape {
         lists.for_each(|regions| regions.retain(|region| !is_empty[region.index()]));
         let (outgoing, incoming, regions, extents, names) = Default::default();
         let mut shape = Self { chart, outgoing, incoming, regions, extents, names, drawn };
+        shape.wait_outside();
         shape.index();
         shape.settle_borders();
         shape.gather_branches();

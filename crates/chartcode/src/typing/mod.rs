@@ -57,11 +57,11 @@ pub struct Typer<'s> {
 }
 
 impl<'s> Typer<'s> {
-    pub fn new(shape: &'s Shape) -> Self {
+    pub fn new(shape: &'s Shape, name: &str) -> Self {
         let chart = &shape.chart;
         let mut type_names = Names::default();
         let (enums, variables, functions, texts, dead) = Default::default();
-        let (ident, matches_prefixes) = (type_names.other(&chart.name), chart.rules == Rules::Scxml);
+        let (ident, matches_prefixes) = (type_names.other(name), chart.rules == Rules::Scxml);
         let program = Program { ident, span: chart.span, enums, variables, functions, texts, dead, matches_prefixes };
         let (errors, names, locals, values, enums, events, event_numbers, states, handled, calls, queues) =
             Default::default();
