@@ -84,8 +84,8 @@ ELSE
     END_CASE;
 END_IF;
 
-// This second call starts the timer in the very cycle in which a wait begins.
-Discrepancy(IN := State = EquivalentState.WaitChannelB
+// This second call starts the timer in the very cycle in which a wait begins. Only the first call lets it run out.
+Discrepancy(PT := T#49d17h2m47s295ms, IN := State = EquivalentState.WaitChannelB
     OR State = EquivalentState.WaitChannelA
     OR State = EquivalentState.FromActiveWait);
 

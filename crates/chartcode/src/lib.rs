@@ -5,12 +5,14 @@ mod lower;
 mod names;
 mod print;
 pub mod program;
+mod review;
 mod shape;
 mod typing;
 
 pub use lower::Typed;
 pub use print::c::Files;
 pub use program::Goal;
+pub use review::Rivals;
 pub use shape::Shape;
 
 use chart::Chart;
@@ -56,10 +58,16 @@ impl Lowered {
     }
 
     pub fn block(&self, settings: &st::Settings, sources: &Sources) -> Block {
-        let print::st::Printed { text, places, shown_at, goals } = print::st::print(&self.program, &self.file, true);
-        let file = sources.add_built_in(format!("<chart {}>", self.program.ident), text.as_str(), shown_at);
+        Block::of(&self.program, &self.file, settings, sources)
+    }
+}
+
+impl Block {
+    pub fn of(program: &Program, file: &str, settings: &st::Settings, sources: &Sources) -> Self {
+        let print::st::Printed { text, places, shown_at, goals } = print::st::print(program, file, true);
+        let file = sources.add_built_in(format!("<chart {}>", program.ident), text.as_str(), shown_at);
         let goals =
             goals.into_iter().map(|(goal, bytes)| (goal, Span { file, start: bytes.start, end: bytes.end })).collect();
-        Block { file: st::syntax::translated_file(&text, file, &places, settings), goals }
+        Self { file: st::syntax::translated_file(&text, file, &places, settings), goals }
     }
 }

@@ -41,6 +41,7 @@ pub const BOOL: Type = Type::Basic(Elementary::Bool);
 pub const TIME: Type = Type::Basic(Elementary::Time);
 pub const COUNT: Type = Type::Basic(Elementary::Dint);
 
+#[derive(Clone)]
 pub struct Enum {
     pub ident: String,
     pub members: Vec<Member>,
@@ -48,6 +49,7 @@ pub struct Enum {
     pub is_declared: bool,
 }
 
+#[derive(Clone)]
 pub struct Member {
     pub ident: String,
     /// As the chart and its tables spell it.
@@ -55,6 +57,7 @@ pub struct Member {
     pub value: i64,
 }
 
+#[derive(Clone)]
 pub struct Variable {
     pub ident: String,
     pub ty: Type,

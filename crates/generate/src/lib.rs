@@ -9,6 +9,7 @@ mod features;
 mod near_miss;
 mod player;
 mod probes;
+mod questions;
 mod record;
 mod script;
 mod shrink;
@@ -16,6 +17,7 @@ mod suite;
 mod values;
 
 pub use combine::{Combination, MOST_STEPS, combine};
+pub use questions::{first_cycles, unreachable};
 pub use record::{Observation, Observed, record};
 pub use script::{Move, Script};
 pub use solver::Proof;

@@ -29,9 +29,15 @@ impl Change {
                 let between = Span { start: operands[0].span.end, end: operands[1].span.start, ..span };
                 let text = written(between, sources).unwrap_or_default();
                 let start = between.start + (text.len() - text.trim_start().len()) as u32;
-                (Self::Operator(other), if text.is_empty() { span } else { Span { start, ..between } }, to(old, new))
+                let words = if text.trim() == in_c(old) { to(in_c(old), in_c(new)) } else { to(old, new) };
+                (Self::Operator(other), if text.is_empty() { span } else { Span { start, ..between } }, words)
             }
-            ExprKind::Not(_) => (Self::Bare, span, "`NOT` dropped".to_owned()),
+            ExprKind::Not(_) => {
+                let sign = written(span, sources)
+                    .and_then(|text| text.trim_start_matches('(').chars().next())
+                    .filter(|sign| "!~".contains(*sign));
+                (Self::Bare, span, format!("`{}` dropped", sign.map_or("NOT".to_owned(), String::from)))
+            }
             ExprKind::Negate(_) => (Self::Bare, span, "`-` dropped".to_owned()),
             ExprKind::Name(_) | ExprKind::Member(..) => {
                 let (step, name) = (step(&constants(expr)?)?, written(span, sources)?);
@@ -66,6 +72,18 @@ impl Change {
 
 fn to(old: &str, new: &str) -> String {
     format!("`{old}` to `{new}`")
+}
+
+/// How a chart spells an operator.
+fn in_c(operator: &str) -> &str {
+    match operator {
+        "=" => "==",
+        "<>" => "!=",
+        "AND" | "AND_THEN" => "&&",
+        "OR" | "OR_ELSE" => "||",
+        "MOD" => "%",
+        same => same,
+    }
 }
 
 fn written(span: Span, sources: &Sources) -> Option<String> {

@@ -72,8 +72,7 @@ pub(crate) fn load<'f>(files: &'f [ChartFile], library: &mut Library, sources: &
         };
         let unit = [&ident].into_iter().chain(&aliases).find(is_unique).unwrap_or(&name).clone();
         aliases.extend((!aliases.iter().any(|alias| alias.eq_ignore_ascii_case(&ident))).then_some(ident));
-        let lowered =
-            found.chart.and_then(|chart| Lowered::of(chart, &name, &file.name));
+        let lowered = found.chart.and_then(|chart| Lowered::of(chart, &name, &file.name));
         (
             Chart {
                 name: Ident::new(name, found.span),

@@ -28,7 +28,9 @@ impl Workspace<'_> {
         let (chart, lowered) = self.chosen_chart(export.unit)?;
         // Its block has another name if it shares its own with some other unit.
         let own = || chartcode::Lowered::of(lowered.drawn.clone(), &lowered.drawn.name, &chart.file);
-        let renamed = (!chart.name.is(&chartcode::block_name(&lowered.drawn.name))).then(|| self.threads.install(own)).transpose()?;
+        let renamed = (!chart.name.is(&chartcode::block_name(&lowered.drawn.name)))
+            .then(|| self.threads.install(own))
+            .transpose()?;
         let lowered = renamed.as_ref().unwrap_or(lowered);
         let files = self.threads.install(|| match language {
             Language::StructuredText => vec![("st", lowered.st())],
@@ -45,14 +47,24 @@ impl Export<'_> {
     /// Writes none if any is refused.
     fn write(&self, stem: &str, files: Vec<(&str, String)>) -> Checked<Vec<PathBuf>> {
         let error = |message: String, hint: &str| vec![Diagnostic::error(Span::NONE, message).hint(hint)];
-        let paths: Vec<_> = files.iter().map(|(extension, _)| self.folder.join(format!("{stem}.{extension}"))).collect();
-        let is_users = |path: &&PathBuf| std::fs::read(path).is_ok_and(|bytes| !source::decode(&bytes[..bytes.len().min(HEAD)]).contains(MARK));
+        let paths: Vec<_> =
+            files.iter().map(|(extension, _)| self.folder.join(format!("{stem}.{extension}"))).collect();
+        let is_users = |path: &&PathBuf| {
+            std::fs::read(path).is_ok_and(|bytes| !source::decode(&bytes[..bytes.len().min(HEAD)]).contains(MARK))
+        };
         if let Some(path) = paths.iter().filter(|_| !self.force).find(is_users) {
-            return Err(error(format!("{} exists, and is no export", path.display()), "choose another folder, or add `--force` to overwrite it"));
+            return Err(error(
+                format!("{} exists, and is no export", path.display()),
+                "choose another folder, or add `--force` to overwrite it",
+            ));
         }
         for (path, (_, text)) in paths.iter().zip(&files) {
-            project::write_whole(path, true, |file| file.write_all(text.as_bytes()))
-                .map_err(|cause| error(format!("cannot write {}: {cause}", path.display()), "give `--out` a folder that you may write to"))?;
+            project::write_whole(path, true, |file| file.write_all(text.as_bytes())).map_err(|cause| {
+                error(
+                    format!("cannot write {}: {cause}", path.display()),
+                    "give `--out` a folder that you may write to",
+                )
+            })?;
         }
         Ok(paths)
     }

@@ -67,7 +67,7 @@ fn with_workspace(flags: &Common, settings: Settings, job: impl FnOnce(&Workspac
 }
 
 fn check(workspace: &Workspace<'_>, sources: &Sources) -> Status {
-    let rig::Checked { diagnostics, files, pous, tables } = workspace.check();
+    let rig::Checked { diagnostics, files, pous, charts, tables } = workspace.check();
     show_diagnostics(&diagnostics, sources);
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let found = match (errors, diagnostics.len() - errors) {
@@ -75,14 +75,13 @@ fn check(workspace: &Workspace<'_>, sources: &Sources) -> Status {
         (errors, 0) => counted(errors, "error"),
         (errors, warnings) => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
     };
+    let units = match (pous, charts) {
+        (_, 0) => counted(pous, "POU"),
+        (0, _) => counted(charts, "chart"),
+        _ => format!("{} and {}", counted(pous, "POU"), counted(charts, "chart")),
+    };
     say(|out| {
-        writeln!(
-            out,
-            "Checked {} in {} and {}: {found}",
-            counted(pous, "POU"),
-            counted(files, "file"),
-            counted(tables, "table")
-        )
+        writeln!(out, "Checked {} in {} and {}: {found}", units, counted(files, "file"), counted(tables, "table"))
     });
     if errors == 0 { Status::Done } else { Status::NotDone }
 }

@@ -45,7 +45,7 @@ impl Lowerer<'_, '_> {
         // Entering a final state may raise an event, so the queues are known only now.
         self.write_pending();
         let takers = self.write_queues(react);
-        let settle = self.settle(poll.filter(|_| !self.is_cyclic).into_iter().chain(takers).collect());
+        let settle = self.settle(poll.filter(|_| !self.is_cyclic), takers);
 
         let (start, started) = (
             self.typer.add_function("start_up", Purpose::Private, None),
@@ -88,13 +88,17 @@ impl Lowerer<'_, '_> {
         );
     }
 
-    /// The call that takes steps until none of these functions finds one.
-    fn settle(&mut self, steppers: Vec<FunctionId>) -> Block {
-        let Some(goes_on) = build::any(steppers.into_iter().map(|stepper| ask(stepper, []))) else {
+    /// The call that takes steps until there is none to take, and no queued event.
+    fn settle(&mut self, poll: Option<FunctionId>, takers: Vec<FunctionId>) -> Block {
+        let few = poll.filter(|_| takers.is_empty()).and_then(|poll| Some((poll, self.most_steps()?)));
+        let Some(goes_on) = build::any(poll.into_iter().chain(takers).map(|stepper| ask(stepper, []))) else {
             return Block::new();
         };
         let function = self.typer.add_function("settle", Purpose::Private, None);
-        let body = self.bounded(function, goes_on, Block::new());
+        let body = match few {
+            Some((poll, steps)) => (1..steps).fold(call(poll, []), |rest, _| when(goes_on.clone(), vec![rest])),
+            None => self.bounded(function, goes_on, Block::new()),
+        };
         self.define(function, vec![body]);
         vec![call(function, [])]
     }

@@ -8,8 +8,13 @@ impl Lowerer<'_, '_> {
     /// With no loop, each pseudostate leads straight to states of its own region.
     pub(super) fn may_loop(&self) -> bool {
         let shape = self.shape;
-        let mut onward = shape.chart.transitions.iter().filter(|(_, transition)| !shape.kind(transition.source).is_state());
-        onward.any(|(_, own)| own.targets.iter().any(|&target| !shape.kind(target).is_state() || !shape.contains(shape.region_of(own.source), target)))
+        let mut onward =
+            shape.chart.transitions.iter().filter(|(_, transition)| !shape.kind(transition.source).is_state());
+        onward.any(|(_, own)| {
+            own.targets
+                .iter()
+                .any(|&target| !shape.kind(target).is_state() || !shape.contains(shape.region_of(own.source), target))
+        })
     }
 
     pub(super) fn break_loops(&mut self) {

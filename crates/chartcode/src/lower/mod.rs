@@ -2,6 +2,7 @@
 
 mod conflict;
 mod cycle;
+mod depth;
 mod enter;
 mod fire;
 mod loops;

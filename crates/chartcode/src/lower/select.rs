@@ -96,7 +96,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Whether a transition is among those that a search looks for.
-    fn is_sought(&self, id: TransitionId, for_event: bool) -> bool {
+    pub(super) fn is_sought(&self, id: TransitionId, for_event: bool) -> bool {
         let (transition, code) = (&self.shape.chart.transitions[id], &self.typed.transitions[id.index()]);
         let is_carried = self.shape.joined_with(transition).is_some_and(|together| together[0] != id);
         !is_carried && if for_event { !code.events.is_empty() } else { code.is_polled() && !self.is_work(id) }
@@ -200,7 +200,9 @@ impl Lowerer<'_, '_> {
             let then = build::provided(build::all(ready), then);
             let shares_test = !event.is_empty() && std::mem::replace(&mut last_events, &code.events) == code.events;
             let takes_all = code.events.len() == self.typer.events.len() && code.events.len() > 1;
-            if let Some(StmtKind::If(arms, _)) = block.last_mut().filter(|_| shares_test && !takes_all).map(|last| &mut last.kind) {
+            if let Some(StmtKind::If(arms, _)) =
+                block.last_mut().filter(|_| shares_test && !takes_all).map(|last| &mut last.kind)
+            {
                 arms[0].1.extend(then);
                 continue;
             }

@@ -20,15 +20,21 @@ impl Shape {
     /// A submachine that stands alone and has no initial state waits outside for an event named after an entry point.
     pub(super) fn wait_outside(&mut self) {
         let Some(&top) = self.chart.top.first() else { return };
-        let of_kind = |kind| self.chart.regions[top].vertices.iter().copied().filter(|&own| self.kind(own) == kind).collect::<Vec<_>>();
+        let of_kind = |kind| {
+            self.chart.regions[top].vertices.iter().copied().filter(|&own| self.kind(own) == kind).collect::<Vec<_>>()
+        };
         let (points, span) = (of_kind(Kind::EntryPoint), self.chart.span);
         if points.is_empty() || !of_kind(Kind::Initial).is_empty() {
             return;
         }
-        let [initial, outside] = [(Kind::Initial, ""), (Kind::State, "Outside")].map(|(kind, name)| self.chart.add_vertex(top, kind, name, span));
+        let [initial, outside] = [(Kind::Initial, ""), (Kind::State, "Outside")]
+            .map(|(kind, name)| self.chart.add_vertex(top, kind, name, span));
         self.chart.transitions.add(Transition::new(initial, vec![outside], span));
         for point in points {
-            let (text, span) = (format!("enter_{}", self.chart.vertices[point].name.replace(' ', "_")), self.chart.vertices[point].span);
+            let (text, span) = (
+                format!("enter_{}", self.chart.vertices[point].name.replace(' ', "_")),
+                self.chart.vertices[point].span,
+            );
             let triggers = vec![Trigger { kind: TriggerKind::Event(text.clone()), span, text }];
             self.chart.transitions.add(Transition { triggers, ..Transition::new(outside, vec![point], span) });
         }

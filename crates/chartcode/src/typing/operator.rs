@@ -158,10 +158,15 @@ impl Typer<'_> {
     pub(super) fn compare(&self, comparison: Comparison, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let can_be = |ty: Type| is_equality || ty.is_whole() || ty.is_real();
+        // A constant takes the other side's type, where C's conversions would change neither value.
+        let adapts = |constant: &Expr, other: &Expr| {
+            let is_kept = |(own, _): (Expr, Expr)| self.program.range(&own) == self.program.range(other);
+            can_be(other.ty) && self.fits(constant, other.ty) && self.alike(other, constant, true).is_none_or(is_kept)
+        };
         let (a, b) = match () {
             () if left.ty == right.ty && can_be(left.ty) => (left, right),
-            () if can_be(left.ty) && self.fits(&right, left.ty) => (left.clone(), self.converted(right, left.ty)),
-            () if can_be(right.ty) && self.fits(&left, right.ty) => (self.converted(left, right.ty), right),
+            () if adapts(&right, &left) => (left.clone(), self.converted(right, left.ty)),
+            () if adapts(&left, &right) => (self.converted(left, right.ty), right),
             () => self
                 .alike(&left, &right, true)
                 .ok_or_else(|| self.mismatch(Binary::Compare(comparison).in_c().0, &left, &right, span))?,

@@ -228,7 +228,9 @@ pub fn transcribe(
             for (part, &column) in parts.iter().zip(&outputs) {
                 grid.put(column, speller.check(part.ty, part.offset, part.bit, &row.outputs[part.output]));
             }
-            if let Some(own) = subject.states[0].as_ref().filter(|_| subject.states[usize::from(of_other(case))].is_some()) {
+            if let Some(own) =
+                subject.states[0].as_ref().filter(|_| subject.states[usize::from(of_other(case))].is_some())
+            {
                 let named =
                     |names: &[u8]| String::from_utf8_lossy(names).rsplit(' ').next().unwrap_or_default().to_owned();
                 let cell = match (&own.chart, &row.state) {

@@ -1,6 +1,7 @@
 //! Tests through the binary, as users run it.
 
 mod calls;
+mod charts;
 mod checks;
 mod commands;
 mod coverage;

@@ -77,7 +77,7 @@ impl Printer<'_> {
             }
             (ExprKind::Convert(operand), _) => return (self.cast(scalar(expr), operand), PREFIX),
             (ExprKind::Choose(operands), _) => {
-                let [condition, yes, no] = [0, 1, 2].map(|index| self.expression(&operands[index], 6));
+                let [condition, yes, no] = [0, 1, 2].map(|index| self.operand(&operands[index], 6));
                 // Two small constants alone would make an `int`, whatever the type.
                 return match scalar(expr)
                     .filter(|own| !matches!(own, Scalar::Bool | Scalar::I32 | Scalar::U32) && !own.is_real())
@@ -169,9 +169,23 @@ impl Printer<'_> {
         let left = if needs_type {
             self.cast(scalar(expr), left)
         } else {
-            self.expression(left, if continues || level >= 9 { level } else { least })
+            self.operand(left, if continues || level >= 9 { level } else { least })
         };
-        (format!("{left} {spelling} {}", self.expression(right, least)), level)
+        (format!("{left} {spelling} {}", self.operand(right, least)), level)
+    }
+
+    /// Within an expression, compilers look through a cast that drops a sign, and then warn of it.
+    fn operand(&mut self, expr: &Expr, least: u8) -> String {
+        let (ExprKind::Convert(inner), Some(to @ (Scalar::U32 | Scalar::U64))) = (&expr.kind, scalar(expr)) else {
+            return self.expression(expr, least);
+        };
+        if self.program.range(inner).is_none_or(|(low, _)| low >= 0) {
+            return self.expression(expr, least);
+        }
+        let ty = scalar_name(to);
+        let name = format!("{}_as_{ty}", self.program.ident);
+        self.helpers.insert(format!("\nstatic {ty} {name}(int64_t whole)\n{{\n    return ({ty})whole;\n}}\n"));
+        format!("{name}({})", self.expression(inner, 0))
     }
 
     fn division(&mut self, expr: &Expr, [left, right]: &[Expr; 2]) -> String {

@@ -1,5 +1,7 @@
 //! `check`: compiles every source and table, and runs nothing.
 
+mod charts;
+
 use crate::Workspace;
 use crate::workspace::distinct;
 use rayon::prelude::*;
@@ -9,6 +11,7 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     pub files: usize,
     pub pous: usize,
+    pub charts: usize,
     pub tables: usize,
 }
 
@@ -20,10 +23,22 @@ impl Workspace<'_> {
         };
         let tables = || self.tables().into_par_iter().map(errors).collect::<Vec<_>>();
         let (in_sources, tables) = self.threads.join(|| st::check(&self.library, self.sources), tables);
-        let count = tables.len();
+        let reviews: Vec<_> =
+            self.threads.install(|| self.charts.par_iter().flat_map_iter(|chart| self.review(chart)).collect());
+        let (count, charts) = (tables.len(), self.charts.len());
         let diagnostics = distinct(
-            self.lack_of_sources().into_iter().chain(in_sources).chain(tables.into_iter().flatten().flatten()),
+            self.lack_of_sources()
+                .into_iter()
+                .chain(in_sources)
+                .chain(reviews)
+                .chain(tables.into_iter().flatten().flatten()),
         );
-        Checked { diagnostics, files: self.project.sources.len(), pous: self.library.pous().count(), tables: count }
+        Checked {
+            diagnostics,
+            files: self.project.sources.len() + self.project.charts.len(),
+            pous: self.library.pous().count() - charts,
+            charts,
+            tables: count,
+        }
     }
 }
