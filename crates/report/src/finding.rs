@@ -25,7 +25,7 @@ impl Findings {
         let first_failure = case.findings.iter().position(|finding| finding.weight == Weight::Failure);
         let mut left_out = 0;
         for (index, finding) in case.findings.iter().enumerate() {
-            if index < self.limit || Some(index) == first_failure || finding.kind == FindingKind::Fault {
+            if index < self.limit || Some(index) == first_failure || finding.kind.is_fault() {
                 self.write_one(out, case, finding)?;
             } else {
                 left_out += 1;
@@ -46,13 +46,18 @@ impl Findings {
 
     fn write_one(&self, out: &mut dyn Write, case: &Case, finding: &Finding) -> io::Result<()> {
         let (label, style) = match (finding.weight, finding.kind) {
-            (Weight::Failure, FindingKind::Fault) => ("FAULT", BAD),
+            (Weight::Failure, kind) if kind.is_fault() => ("FAULT", BAD),
             (Weight::Failure, _) => ("FAIL", BAD),
             (Weight::Warning, _) => ("WARN", DOUBTFUL),
             (Weight::Note, _) => ("NOTE", INFORMATIVE),
         };
         let style = self.style(style);
         writeln!(out, "{style}{label}{style:#} {}", title(case, &finding.step))?;
+        self.write_details(out, finding, style)?;
+        writeln!(out)
+    }
+
+    fn write_details(&self, out: &mut dyn Write, finding: &Finding, style: Style) -> io::Result<()> {
         writeln!(out, "  {}", statement(finding))?;
         if let Some(frame) = finding.call_chain.first()
             && let Some(Excerpt { text, marked }) = Excerpt::of(&frame.location)
@@ -63,19 +68,35 @@ impl Findings {
             writeln!(out, "  {number} | {text}\n  {gutter} | {indent}{style}{carets}{style:#}")?;
         }
         let waveform = finding.waveform.iter().flat_map(|waveform| text_waveform::lines(waveform, LINE_WIDTH - 2));
-        for line in call_chain(&finding.call_chain).into_iter().chain(waveform) {
+        for line in call_chain(&finding.call_chain).into_iter().chain(waveform).chain(printed(finding)) {
             writeln!(out, "  {line}")?;
         }
         if let Some(hint) = &finding.hint {
             let style = self.style(INFORMATIVE);
             writeln!(out, "  {style}hint{style:#}: {}", shorten(hint))?;
         }
-        writeln!(out)
+        Ok(())
     }
 
     fn style(&self, style: Style) -> Style {
         if self.styled { style } else { Style::new() }
     }
+}
+
+/// Writes the findings of a system test, without its title.
+pub fn findings(out: &mut dyn Write, case: &Case) -> io::Result<()> {
+    let writer = Findings { styled: true, limit: usize::MAX };
+    case.findings.iter().try_for_each(|finding| writer.write_details(out, finding, BAD))
+}
+
+/// The lines of a program's output that a finding quotes.
+fn printed(finding: &Finding) -> impl Iterator<Item = String> {
+    let sides =
+        [('<', &finding.expected), (if finding.kind == FindingKind::Output { '>' } else { '|' }, &finding.actual)];
+    let sides = sides.into_iter().filter(|_| finding.kind.is_of_program());
+    sides.flat_map(|(mark, text)| {
+        text.iter().flat_map(|text| text.split_terminator('\n')).map(move |line| format!("{mark} {}", shorten(line)))
+    })
 }
 
 /// `Counting / counts up / four more`; the step may be empty.
@@ -87,6 +108,9 @@ pub fn title(case: &Case, step: &str) -> String {
 /// Where, what and when.
 pub fn statement(finding: &Finding) -> String {
     let Finding { location, message, cycle, time, .. } = finding;
+    if finding.kind.is_of_program() {
+        return shorten(&format!("{location}: {message}"));
+    }
     shorten(&format!("{location}: {message} (cycle {cycle}, at {})", time_literal(*time)))
 }
 
@@ -99,6 +123,11 @@ pub fn kind_name(kind: FindingKind) -> &'static str {
         FindingKind::Timeout => "timeout",
         FindingKind::Fault => "fault",
         FindingKind::ForceOverwritten => "force-overwritten",
+        FindingKind::Output => "output",
+        FindingKind::ExitStatus => "exit-status",
+        FindingKind::Limit => "limit",
+        FindingKind::Crash => "crash",
+        FindingKind::Setup => "setup",
     }
 }
 

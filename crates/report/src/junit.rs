@@ -5,7 +5,7 @@ use crate::names;
 use crate::text::stand_in;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
-use result::{Case, FindingKind, Run, Suite, Tally, Verdict, Weight};
+use result::{Case, Run, Suite, Tally, Verdict, Weight};
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
@@ -94,7 +94,7 @@ fn write_case(xml: &mut Xml<'_>, suite: &Suite, case: &Case) -> io::Result<()> {
 /// The finding that gave the case its verdict.
 fn cause(case: &Case) -> Attributes {
     let mut failures = case.findings.iter().filter(|finding| finding.weight == Weight::Failure);
-    let cause = failures.find(|finding| case.verdict != Verdict::Fault || finding.kind == FindingKind::Fault);
+    let cause = failures.find(|finding| case.verdict != Verdict::Fault || finding.kind.is_fault());
     cause.map_or_else(Vec::new, |cause| vec![("message", statement(cause)), ("type", kind_name(cause.kind).to_owned())])
 }
 

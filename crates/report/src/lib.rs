@@ -17,6 +17,7 @@ mod vcd;
 
 pub use coverage::{cobertura, lcov};
 pub use diagnostic::diagnostic;
+pub use finding::findings;
 pub use json::json;
 pub use junit::junit;
 pub use names::vcd_paths;

@@ -68,6 +68,27 @@ pub enum FindingKind {
     Fault,
     /// The testee wrote to a forced variable.
     ForceOverwritten,
+    /// What a system test printed is not its reference. `expected` and `actual` are the lines that only one has.
+    Output,
+    /// For this and the rest, `actual` is the end of what the program printed.
+    ExitStatus,
+    /// A system test ran too long, or printed too much.
+    Limit,
+    Crash,
+    /// A system test did not start, or what prepares or filters it failed.
+    Setup,
+}
+
+impl FindingKind {
+    /// Whether a failure of this kind makes the verdict [`Verdict::Fault`].
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Fault | Self::Crash | Self::Setup)
+    }
+
+    /// Whether it concerns a program, which has no cycles.
+    pub fn is_of_program(self) -> bool {
+        matches!(self, Self::Output | Self::ExitStatus | Self::Limit | Self::Crash | Self::Setup)
+    }
 }
 
 /// What a finding does to its case.
