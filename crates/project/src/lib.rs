@@ -11,6 +11,6 @@ mod write;
 
 pub use files::{ChartFile, Classify, Content, LARGEST_SOURCE, SheetFile, SourceFile, UnsupportedFile};
 pub use minimum::{Minimum, Minimums};
-pub use project::Project;
+pub use project::{Project, nearest_root};
 pub use settings::{Dialect, Engine, SETTINGS_FILE, Settings};
 pub use write::write_whole;

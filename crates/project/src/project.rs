@@ -106,12 +106,21 @@ impl Project {
     }
 }
 
-fn find_root(paths: &[PathBuf], names: Names<'_>) -> Result<PathBuf, Diagnostic> {
-    fn nearest(path: &Path) -> Option<&Path> {
-        path.ancestors().find(|folder| folder.join(SETTINGS_FILE).is_file())
+impl Settings {
+    /// Those of the project that the current folder is in, without a search for its files.
+    pub fn nearest(current_dir: &Path, sources: &Sources) -> Result<Self, Vec<Diagnostic>> {
+        read_settings(nearest_root(current_dir).unwrap_or(current_dir), Names { current_dir, sources })
     }
-    let mut roots = paths.iter().filter_map(|path| nearest(path));
-    let root = roots.next().or_else(|| nearest(names.current_dir)).unwrap_or(names.current_dir);
+}
+
+/// The nearest folder upward with a `tickrig.toml`.
+pub fn nearest_root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(SETTINGS_FILE).is_file())
+}
+
+fn find_root(paths: &[PathBuf], names: Names<'_>) -> Result<PathBuf, Diagnostic> {
+    let mut roots = paths.iter().filter_map(|path| nearest_root(path));
+    let root = roots.next().or_else(|| nearest_root(names.current_dir)).unwrap_or(names.current_dir);
     // One project's settings could change the verdicts of the other.
     if let Some(other) = roots.find(|other| real(other) != real(root)) {
         let [first, second] = [root, other].map(|folder| names.of(&folder.join(SETTINGS_FILE)));

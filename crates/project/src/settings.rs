@@ -52,7 +52,7 @@ pub struct Settings {
 }
 
 /// Each key with an example of its value.
-const KEYS: [(&str, &str); 15] = [
+const KEYS: [(&str, &str); 16] = [
     ("dialect", r#""codesys""#),
     ("pointer-bits", "32"),
     ("define", r#"["SIMULATION"]"#),
@@ -68,6 +68,7 @@ const KEYS: [(&str, &str); 15] = [
     ("lcov", r#""reports/lcov.info""#),
     ("cobertura", r#""reports/coverage.xml""#),
     ("fail-under", "90"),
+    ("pools", r#"{ WS = { members = ["ws1"] } }"#),
 ];
 
 #[derive(Deserialize)]
@@ -89,6 +90,9 @@ struct Written {
     lcov: Option<PathBuf>,
     cobertura: Option<PathBuf>,
     fail_under: Option<crate::Minimums>,
+    /// The TestList driver reads these, as it reads a site's.
+    #[serde(rename = "pools")]
+    _pools: Option<BTreeMap<String, IgnoredAny>>,
 }
 
 #[derive(Deserialize)]
@@ -256,7 +260,7 @@ mod tests {
     fn unknown_keys_name_the_nearest() {
         assert_snapshot!(errors("jobs = 2\nno_skip = true\n[test]\nx = 1"), @r"
         tickrig.toml:2:1: unknown key `no_skip`; did you mean `no-skip`?
-        tickrig.toml:3:2: unknown key `test`; the keys are dialect, pointer-bits, define, cycle, filter, jobs, engine, no-skip, junit, json, vcd, coverage, lcov, cobertura, fail-under
+        tickrig.toml:3:2: unknown key `test`; the keys are dialect, pointer-bits, define, cycle, filter, jobs, engine, no-skip, junit, json, vcd, coverage, lcov, cobertura, fail-under, pools
         ");
     }
 
