@@ -33,6 +33,9 @@ pub enum Command {
     /// Write a statechart as code or as a picture
     #[command(subcommand)]
     Export(crate::export::What),
+    /// Run the system tests of a TestList, and compare what they print with references
+    #[command(after_help = crate::tat_flags::AFTER_HELP)]
+    Tat(crate::tat_flags::Flags),
 }
 
 #[derive(Args)]

@@ -6,6 +6,8 @@ mod export;
 mod generate;
 mod mutate;
 mod reports;
+mod tat;
+mod tat_flags;
 mod test;
 mod watch;
 
@@ -24,7 +26,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let command = Arguments::parse_from(tat_flags::arguments()).command;
     let outcome = std::panic::catch_unwind(|| match &command {
         Command::Test(flags) if flags.watch => watch::watch(flags),
         Command::Test(flags) => {
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         Command::Generate(flags) => generate::run(flags),
         Command::Mutate(flags) => mutate::run(flags),
         Command::Export(what) => export::run(what),
+        Command::Tat(flags) => tat::run(flags),
         Command::Check(flags) => with_workspace(flags, flags.settings(), check),
         Command::New(flags) => {
             with_workspace(&flags.common, flags.common.settings(), |workspace, sources| new(workspace, flags, sources))

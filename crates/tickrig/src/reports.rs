@@ -48,7 +48,7 @@ fn refuse_input(project: &Project, path: &Path) -> Result<(), Diagnostic> {
         .hint("give the report another name"))
 }
 
-fn write_file(path: &Path, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+pub fn write_file(path: &Path, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
     write_whole(path, true, render).map_err(|error| {
         Diagnostic::error(Span::NONE, format!("cannot write {}: {error}", path.display()))
             .hint("check the path and its permissions")

@@ -1,0 +1,145 @@
+//! The `tat` command's output.
+
+use crate::console::{say, show_diagnostics, tell};
+use crate::tat_flags::{Flags, Request};
+use crate::{Status, reports};
+use report::printable;
+use result::{Run, Verdict};
+use source::{Diagnostic, Sources, Span};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use testlist::{Event, Job, Options, Outcome, PoolStatus};
+
+pub fn run(flags: &Flags) -> Status {
+    let sources = Sources::default();
+    try_run(flags, &sources).unwrap_or_else(|errors| {
+        show_diagnostics(&errors, &sources);
+        Status::NotDone
+    })
+}
+
+fn error(message: impl Into<String>, hint: &str) -> Vec<Diagnostic> {
+    vec![Diagnostic::error(Span::NONE, message).hint(hint)]
+}
+
+fn try_run(flags: &Flags, sources: &Sources) -> Result<Status, Vec<Diagnostic>> {
+    if !testlist::IS_SUPPORTED {
+        return Err(error("`tat` needs Unix", "on Windows, run it under WSL"));
+    }
+    let find = |what: &str, path: io::Result<PathBuf>| {
+        path.map_err(|cause| error(format!("cannot find {what}: {cause}"), "check that it has not been removed"))
+    };
+    let folder = find("the current folder", std::env::current_dir())?;
+    let options = Options::new(folder, find("tickrig's own file", std::env::current_exe())?);
+    if let Some(record) = &flags.warden {
+        testlist::stand_by(&options, record);
+        return Ok(Status::Done);
+    }
+    let (request, options) = flags.request(options).map_err(|(message, hint)| error(message, hint))?;
+    let settings = rig::Settings::nearest(&options.folder, sources)?;
+    let observer = |event: Event<'_>| show(&event, flags.verbose, sources);
+    let job = match request {
+        Request::Job(job) => job,
+        Request::Status => {
+            let pools = testlist::status(&options, sources, &observer).ok_or(Vec::new())?;
+            say(|out| pools.iter().try_for_each(|pool| write_pool(out, pool)));
+            return Ok(Status::Done);
+        }
+    };
+    let tests = matches!(job, Job::Test(_) | Job::Loop(_));
+    type Render = fn(&mut dyn Write, &Run) -> io::Result<()>;
+    let files = [
+        (flags.junit.clone().or(settings.junit), report::junit as Render),
+        (flags.json.clone().or(settings.json), report::json),
+    ];
+    let files: Vec<_> =
+        files.into_iter().filter_map(|(path, render)| Some((path.filter(|_| tests)?, render))).collect();
+    files.iter().try_for_each(|(path, _)| refuse_other_file(path))?;
+
+    let outcome = testlist::run(&job, &options, sources, &observer);
+    let written = files.iter().map(|(path, render)| reports::write_file(path, |out| render(out, &outcome.run)));
+    let problems: Vec<_> = written.filter_map(Result::err).collect();
+    show_diagnostics(&problems, sources);
+    let status = match () {
+        () if outcome.is_incomplete || !problems.is_empty() => Status::NotDone,
+        () if tests && outcome.run.cases().any(|case| case.verdict != Verdict::Passed) => Status::Failed,
+        () => Status::Done,
+    };
+    if tests {
+        say(|out| write_summary(out, &outcome, status, options.generates));
+    }
+    Ok(status)
+}
+
+/// `--junit name`, typed for `--junit out.xml name`, must not destroy that test.
+fn refuse_other_file(path: &Path) -> Result<(), Vec<Diagnostic>> {
+    let is_report = path.extension().is_some_and(|extension| extension == "xml" || extension == "json");
+    if is_report || !path.is_file() || path.starts_with("/dev") {
+        return Ok(());
+    }
+    match std::fs::File::open(path).ok().and_then(|file| io::BufReader::new(file).bytes().next()) {
+        None | Some(Ok(b'<' | b'{')) => Ok(()),
+        _ => Err(error(
+            format!("{} is no report, and is not overwritten", path.display()),
+            "give the report another name",
+        )),
+    }
+}
+
+fn show(event: &Event<'_>, verbose: bool, sources: &Sources) {
+    match *event {
+        Event::Step(_) if !verbose => {}
+        Event::Step(text) | Event::Notice(text) => tell(&printable(text)),
+        Event::Problem(problem) => {
+            show_diagnostics(std::slice::from_ref(&problem.diagnostic), sources);
+            if !problem.log.is_empty() {
+                tell(
+                    &problem
+                        .log
+                        .lines()
+                        .map(|line| format!("  | {}\n", printable(&line.replace('\t', "    "))))
+                        .collect::<String>(),
+                );
+            }
+        }
+        Event::Module(name) => say(|out| writeln!(out, "In {}:", printable(name))),
+        Event::Tested { number, case, differences, generated } => say(|out| {
+            differences.iter().try_for_each(|file| writeln!(out, "Differences found in {}", printable(file)))?;
+            match generated {
+                Some(file) => writeln!(out, "Reference file {} generated", printable(file))?,
+                None => {
+                    let test = format!("TEST{} {}", number.unwrap_or_default(), case.name);
+                    writeln!(out, "{} {}", printable(&test), verdict(case.verdict == Verdict::Passed))?;
+                }
+            }
+            report::findings(out, case)
+        }),
+    }
+}
+
+fn verdict(has_passed: bool) -> &'static str {
+    if has_passed { "PASSED." } else { "FAILED." }
+}
+
+fn write_summary(out: &mut dyn Write, outcome: &Outcome, status: Status, generates: bool) -> io::Result<()> {
+    for (name, has_passed) in &outcome.modules {
+        writeln!(out, "MODULE {} {}", printable(name), verdict(*has_passed))?;
+    }
+    match status {
+        Status::Done if generates => writeln!(out, "Reference file generated."),
+        _ => writeln!(out, "{}", verdict(status == Status::Done)),
+    }
+}
+
+fn write_pool(out: &mut dyn Write, PoolStatus { kind, members, waiting }: &PoolStatus) -> io::Result<()> {
+    let mut line = |text: String| writeln!(out, "{:<4}{}", kind.name(), printable(&text));
+    if members.is_empty() {
+        line(format!("no members: {}", if kind.is_local() { "made as needed" } else { "simulated" }))?;
+    }
+    for member in members {
+        let host = member.host.as_ref().map_or(String::new(), |host| format!(" on {host}"));
+        let state = member.holder.as_ref().map_or("free".to_owned(), |holder| format!("held by {holder}"));
+        line(format!("{}{host}: {state}", member.name))?;
+    }
+    waiting.iter().try_for_each(|holder| line(format!("awaited by {holder}")))
+}
