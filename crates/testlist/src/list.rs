@@ -9,7 +9,7 @@ use source::{Diagnostic, FileId, Span};
 use std::ops::Range;
 use std::time::Duration;
 
-const MOST_ENTRIES: usize = 100;
+const MOST_ENTRIES: usize = 10_000;
 const MOST_ENVIRONMENTS: usize = 100;
 const DIRECTIVES: [&str; 4] = ["ENVIRONMENT", "SOURCE", "PROLOGUE", "EPILOGUE"];
 const NUMBERED_FORM: &str = r#"write `1 [SOURCE file] [PROLOGUE "command"] name "program"… [EPILOGUE "command"]`"#;
