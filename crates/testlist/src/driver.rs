@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+pub(crate) const INTERRUPTED: &str = "the run was interrupted";
+
 pub enum Job {
     /// These tests of the current folder, or these modules; with none, all of the tests.
     Test(Vec<String>),
@@ -102,11 +104,14 @@ impl Problem {
     }
 
     pub(crate) fn interrupted() -> Self {
-        Diagnostic::error(Span::NONE, "the run was interrupted").into()
+        Diagnostic::error(Span::NONE, INTERRUPTED).into()
     }
 
+    /// An interruption has no place.
     pub(crate) fn at(mut self, span: Span) -> Self {
-        self.diagnostic.span = span;
+        if self.diagnostic.message != INTERRUPTED {
+            self.diagnostic.span = span;
+        }
         self
     }
 

@@ -2,7 +2,7 @@
 
 use crate::driver::{Result, cannot};
 use crate::files;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -10,21 +10,30 @@ use std::sync::Mutex;
 
 pub struct Logs {
     folder: PathBuf,
-    stems: Mutex<HashSet<String>>,
+    /// For each that is taken, how many have been tried after it.
+    stems: Mutex<HashMap<String, usize>>,
 }
 
 impl Logs {
     /// The folder is made when a file needs it, since `make clean` often removes `tatlogs`.
     pub fn under(module: &Path) -> Self {
         let first = format!("run{}", std::process::id());
-        let mut folders = numbered(&first).map(|name| module.join("tatlogs").join(name));
+        let mut folders = (0..).map(|index| module.join("tatlogs").join(numbered(&first, index)));
         Self { folder: folders.find(|folder| !folder.exists()).unwrap_or_default(), stems: Mutex::default() }
     }
 
     /// A start for the names of files that no other log has, even where letter case is ignored.
     pub fn claim(&self, name: &str) -> String {
         let mut stems = self.stems.lock().expect("nothing panics under this lock");
-        numbered(&files::confined(name)).find(|stem| stems.insert(stem.to_lowercase())).unwrap_or_default()
+        let name = files::confined(name);
+        let mut stem = name.clone();
+        while stems.contains_key(&stem.to_lowercase()) {
+            let tried = stems.entry(name.to_lowercase()).or_default();
+            *tried += 1;
+            stem = numbered(&name, *tried);
+        }
+        stems.insert(stem.to_lowercase(), 0);
+        stem
     }
 
     pub fn create(&self, stem: &str, extension: &str) -> Result<(File, PathBuf)> {
@@ -63,8 +72,8 @@ impl Logs {
 }
 
 /// `name`, `name~2`, `name~3` and so on.
-fn numbered(name: &str) -> impl Iterator<Item = String> {
-    std::iter::once(name.to_owned()).chain((2..).map(move |number| format!("{name}~{number}")))
+fn numbered(name: &str, index: usize) -> String {
+    if index == 0 { name.to_owned() } else { format!("{name}~{}", index + 1) }
 }
 
 /// The last lines of a log, as far as people will read them.

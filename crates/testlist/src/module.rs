@@ -80,16 +80,16 @@ fn has_list(driver: &Driver<'_>, folder: &Path) -> bool {
     list_path(driver, folder).is_some() || will_be_made(driver, folder)
 }
 
-/// Some Makefiles write the list, from one of several.
+/// Some Makefiles write the list, from one of several. Until they have, it is missing or out of date.
 pub fn will_be_made(driver: &Driver<'_>, folder: &Path) -> bool {
-    let name = driver.options.list.as_deref().and_then(Path::to_str).unwrap_or("TestList");
-    let names_list = |text: Vec<u8>| {
-        String::from_utf8_lossy(&text)
-            .lines()
-            .any(|line| line.split('#').next().is_some_and(|code| code.contains(name)))
+    let is_list = |word: &str| match &driver.options.list {
+        Some(list) => list == Path::new(word),
+        None => LISTS.contains(&word),
     };
-    list_path(driver, folder).is_none()
-        && files::read(&folder.join(make::MAKEFILE), files::LARGEST_SETTINGS).ok().flatten().is_some_and(names_list)
+    let text = files::read(&folder.join(make::MAKEFILE), files::LARGEST_SETTINGS).ok().flatten().unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    let code = text.lines().filter_map(|line| line.split('#').next());
+    code.flat_map(|code| code.split([' ', '\t', ':', ';', '>'])).any(|word| is_list(word.trim_start_matches("./")))
 }
 
 fn is_test_here(driver: &Driver<'_>, word: &str) -> bool {

@@ -15,6 +15,8 @@ pub struct Pipeline {
     pub output: Target,
     /// Of every stage.
     pub errors: Target,
+    /// What the programs take for their name, in place of their first word.
+    pub name: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -130,6 +132,7 @@ mod tests {
             input: Input::File("in".into()),
             output: file("out", true),
             errors: file("err", false),
+            name: None,
         };
         assert_eq!(parse("a >>out |& b 2> err | c <in"), Ok(expected));
         let both = parse("a >& log << text").unwrap();

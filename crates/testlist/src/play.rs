@@ -149,9 +149,9 @@ impl<'a> Player<'a> {
         let pipeline = match only {
             Some(path) if self.test.entries.len() <= 1 && module::is_tables(folder, path) => {
                 self.played.is_tables = true;
-                let path =
-                    Path::new(if path.as_os_str().as_encoded_bytes().starts_with(b"-") { "." } else { "" }).join(path);
-                Pipeline::of([&driver.options.tickrig, Path::new("test"), &path])
+                let words = [&driver.options.tickrig, Path::new("test"), Path::new("--"), path];
+                // The file may be named `tat`.
+                Pipeline { name: Some("tickrig"), ..Pipeline::of(words) }
             }
             Some(script) if module::is_lcu_script(script) => {
                 self.played.is_on_lcu = true;

@@ -43,7 +43,7 @@ impl Ending {
 impl fmt::Display for Ending {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self, self.signal()) {
-            (Self::Status(status), Some((name, Cause::Crash))) => {
+            (Self::Status(status), Some((name, _))) => {
                 write!(out, "ended with status {status}, as a shell does after {name}")
             }
             (Self::Status(status), _) => write!(out, "ended with status {status}"),
@@ -81,7 +81,7 @@ impl Job {
     }
 
     fn start_stages(&mut self, launch: &Launch<'_>, captured: [&File; 2]) -> Result {
-        let Pipeline { stages, input, output, errors } = launch.pipeline;
+        let Pipeline { stages, input, output, errors, .. } = launch.pipeline;
         let programs: Vec<_> = stages.iter().map(|stage| launch.find(&stage.words[0])).collect::<Result<_>>()?;
         let mut stdin = launch.open_input(input)?;
         let to_file = launch.open_target(output)?;
@@ -126,7 +126,7 @@ impl Job {
         };
         let mut tries = 0..TRIES_WHILE_BUSY;
         loop {
-            match spawn(Command::new(program), &stage.words[0]) {
+            match spawn(Command::new(program), launch.pipeline.name.map_or(&stage.words[0], OsStr::new)) {
                 // Another thread's child may, for a moment, hold open a script that was just copied.
                 Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries.next().is_some() => {
                     std::thread::sleep(Duration::from_millis(10));

@@ -1,6 +1,6 @@
 //! A whole run: build, allocate, prepare, test, and take down.
 
-use crate::driver::{Driver, Event, Job, Observer, Options, Problem, Result, check_interruption};
+use crate::driver::{Driver, Event, INTERRUPTED, Job, Observer, Options, Problem, Result, check_interruption};
 use crate::environment::Environment;
 use crate::holds::Hold;
 use crate::list::Need;
@@ -119,7 +119,7 @@ impl<'j> Module<'j> {
             let results = workers::run_round(self.site(driver, record), plan, workers, round);
             for (test, tested) in plan.tests().zip(results) {
                 self.has_unprepared_test |= tested.as_ref().is_some_and(|tested| tested.is_unprepared);
-                let skipped = || verdict::skipped(test, "the run was interrupted", driver.sources);
+                let skipped = || verdict::skipped(test, INTERRUPTED, driver.sources);
                 let groups = Vec::from_iter((driver.options.rounds > 1).then(|| format!("round {round}")));
                 self.cases.push(Case { groups, ..tested.map_or_else(skipped, |tested| tested.case) });
             }
@@ -184,6 +184,9 @@ fn run_together(driver: &Driver<'_>, modules: &mut [&mut Module<'_>], keeps: boo
         take_down(driver, &record, modules[last]);
     }
     leave(driver, &record, modules, is_kept);
+    if is_kept {
+        driver.notice("Test session active until `tat cleanEnv`");
+    }
     sets.map(drop)
 }
 

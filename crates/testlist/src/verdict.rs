@@ -1,6 +1,6 @@
 //! Judges one test by what its programs printed and how they ended, or makes that its reference.
 
-use crate::driver::{Problem, Result};
+use crate::driver::{Problem, Result, check_interruption};
 use crate::environment::Environment;
 use crate::filter::{Filters, Tools, drop_lines};
 use crate::list::Test;
@@ -98,7 +98,7 @@ impl Trial<'_> {
         let expected = reference.statuses(driver);
         let expected = if generates { expected.unwrap_or_default() } else { expected? };
         let (statuses, mut mishaps) = self.statuses(&played, &expected, &driver.name(&reference.status));
-        mishaps.retain(|mishap| !generates || mishap.kind == FindingKind::Crash);
+        mishaps.retain(|mishap| !generates || mishap.kind.is_fault());
         let is_sound = mishaps.is_empty();
         findings.extend(mishaps.into_iter().map(with_output));
 
@@ -108,6 +108,8 @@ impl Trial<'_> {
             return self.compare(&output, &log, &reference, tested);
         }
         if is_sound {
+            // The signal may have cut the test short too.
+            check_interruption()?;
             reference.write(&output, &statuses)?;
             tested.generated = Some(driver.name(&reference.output));
         }
@@ -169,7 +171,6 @@ impl Trial<'_> {
 
     /// The programs' statuses, and where they are not as expected.
     fn statuses(&self, played: &Played, expected: &Statuses, file: &str) -> (Statuses, Vec<Mishap>) {
-        const KILLED: i32 = Ending::SIGNALLED + 9;
         let (mut statuses, mut mishaps) = (Statuses::new(), Vec::new());
         let mut programs = self.test.programs();
         for (number, &ending) in (1..).zip(&played.endings) {
@@ -177,27 +178,20 @@ impl Trial<'_> {
             let what = if played.endings.len() == 1 { "the program".to_owned() } else { format!("program {number}") };
             let is_background = !played.has_foreground || number < played.endings.len();
             let wanted = expected.get(&number).copied().unwrap_or(0);
-            let status = match (ending, ending.cause()) {
-                (Ending::Status(status), _) if status == wanted => Some(status),
-                (_, Some(Cause::Crash)) => None,
-                // A test may ask its server to end. One that is killed outright may have run out of memory.
-                (Ending::Signal(9) | Ending::Status(KILLED), _) if is_background => Some(KILLED),
-                (_, Some(Cause::Request)) if is_background => Some(0),
-                (Ending::Status(status), _) => Some(status),
-                (Ending::Signal(_), _) => None,
-            };
-            statuses.extend(status.filter(|&status| status != 0).map(|status| (number, status)));
-            let (kind, message, hint) = match status {
-                None => (
-                    FindingKind::Crash,
-                    format!("{what} crashed: it {ending}"),
-                    "no reference can expect a crash".to_owned(),
-                ),
-                Some(status) if status == wanted => continue,
-                Some(status) => {
-                    let hint = format!("if that is right, `-g` notes it in {file}");
-                    (FindingKind::ExitStatus, format!("{what} ended with status {status}, expected {wanted}"), hint)
+            let status = status_of(ending, wanted, is_background);
+            statuses.extend(status.ok().filter(|&status| status != 0).map(|status| (number, status)));
+            let (kind, message) = match status {
+                Ok(status) if status == wanted => continue,
+                Ok(status) => {
+                    (FindingKind::ExitStatus, format!("{what} ended with status {status}, expected {wanted}"))
                 }
+                Err(FindingKind::Crash) => (FindingKind::Crash, format!("{what} crashed: it {ending}")),
+                Err(kind) => (kind, format!("{what} {ending}, as a shell does when a command cannot start")),
+            };
+            let hint = match (status, ending) {
+                (Ok(_), _) => format!("if that is right, `-g` notes it in {file}"),
+                (_, Ending::Status(_)) => format!("`-g` does not accept that; if it is meant, write it into {file}"),
+                _ => "no reference can expect a crash".to_owned(),
             };
             mishaps.push(Mishap { kind, problem: Problem::new(message, hint).at(span) });
         }
@@ -220,6 +214,22 @@ impl Trial<'_> {
             call_chain: Vec::new(),
             waveform: None,
         }
+    }
+}
+
+/// The status that an ending counts as, or the kind of fault that it is.
+fn status_of(ending: Ending, wanted: i32, is_background: bool) -> std::result::Result<i32, FindingKind> {
+    const SIGKILL: i32 = 9;
+    const KILLED: i32 = Ending::SIGNALLED + SIGKILL;
+    match (ending, ending.cause()) {
+        (Ending::Status(status), _) if status == wanted => Ok(status),
+        (_, Some(Cause::Crash)) => Err(FindingKind::Crash),
+        (Ending::Status(126 | 127), _) => Err(FindingKind::Setup),
+        // A test may ask its server to end. One that is killed outright may have run out of memory.
+        (Ending::Signal(SIGKILL) | Ending::Status(KILLED), _) if is_background => Ok(KILLED),
+        (_, Some(Cause::Request)) if is_background => Ok(0),
+        (Ending::Signal(_) | Ending::Status(KILLED), _) => Err(FindingKind::Crash),
+        (Ending::Status(status), _) => Ok(status),
     }
 }
 

@@ -69,6 +69,8 @@ fn a_status_must_be_the_expected_one() {
     assert_eq!(module.read("ref/t.status"), "3\n");
     module.passes("STATUS=3");
     module.ends("STATUS=0", 1, "ended with status 0, expected 3");
+    module.write("ref/t.status", "134\r\n");
+    module.passes("STATUS=134");
     module.write("ref/t.status", "three");
     module.ends("STATUS=0", 1, "line 1 of `ref/t.status` is no status");
     module.passes("STATUS=0 -g");
@@ -86,6 +88,7 @@ fn a_test_that_breaks_down_fails_and_keeps_its_reference() {
         ("1 t hangs", "TEST_WAIT=0.3", "timed out after 0.3 s"),
         ("1 t yes", "--max-output 1", "printed more than the limit of 1 MiB"),
         ("1 t yes {@SLEEP 600}", "--max-output 1", "printed more than the limit"),
+        ("1 t {sh -c absent}", "", "as a shell does when a command cannot start"),
         ("t", "", "there is no program `t`"),
         ("1 t absent true", "", "there is no program `absent`"),
         ("1 t foreign", "", "`#!` line"),
@@ -122,7 +125,6 @@ fn lists_are_found_in_order() {
     let module = Module::with(&[]);
     module.ends("", 2, "there is no TestList.lite, TestList or TESTLIST");
     for (index, list) in ["TESTLIST", "TestList", "TestList.lite"].into_iter().enumerate() {
-        let _ = std::fs::remove_file(module.path(list));
         module.write(list, format!("1 t {{echo {index}}}"));
         assert_eq!(module.generates(""), format!("1 - {index}\n"));
     }
@@ -215,4 +217,10 @@ fn the_binary_is_tat_under_that_name() {
     std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_tickrig"), module.path("../tat")).unwrap();
     let output = finish(module.command_of(module.path("../tat"), "-run -nc 1").spawn().unwrap());
     assert_eq!((output.status, &*output.out), (0, "TEST1 t PASSED.\nPASSED.\n"));
+
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    std::fs::hard_link(env!("CARGO_BIN_EXE_tickrig"), folder.path().join("tat")).unwrap();
+    module.write("TestList", "absent.csv");
+    let output = finish(module.command_of(folder.path().join("tat"), "").spawn().unwrap());
+    assert!(output.out.contains("`absent.csv` does not exist"), "{output:?}");
 }
