@@ -5,6 +5,7 @@ mod measure;
 mod platform;
 mod rows;
 mod steps;
+mod tat;
 mod tools;
 
 use anyhow::{Context, Result, ensure};

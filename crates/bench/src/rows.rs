@@ -3,6 +3,7 @@
 use crate::library;
 use crate::measure::{Target, Trial};
 use crate::steps::{Format, Steps};
+use crate::tat::Tat;
 use crate::tools::{Tools, bench_file, output};
 use anyhow::{Context, Result};
 use std::fs;
@@ -26,6 +27,7 @@ enum Work {
     Table(Steps, Format),
     /// A workload with `--coverage`, against the same without.
     Coverage(Workload),
+    Tat(Tat),
 }
 
 struct Workload {
@@ -36,13 +38,18 @@ struct Workload {
 }
 
 pub fn all(library: Option<(PathBuf, PathBuf)>) -> Vec<Row> {
-    let against_c = |name, work, ratio| Row { name, work, target: Target::Ratio(ratio) };
-    let run = |name, testee, cycles, ratio| against_c(name, Work::Run(Workload { name, testee, cycles }), ratio);
-    let covered = |row, name, testee, cycles| against_c(row, Work::Coverage(Workload { name, testee, cycles }), 1.5);
+    let by_ratio = |name, work, ratio| Row { name, work, target: Target::Ratio(ratio) };
+    let run = |name, testee, cycles, ratio| by_ratio(name, Work::Run(Workload { name, testee, cycles }), ratio);
+    let covered = |row, name, testee, cycles| by_ratio(row, Work::Coverage(Workload { name, testee, cycles }), 1.5);
     let table = |name, cases, per_case, format| Row {
         name,
         work: Work::Table(Steps { cases, per_case }, format),
         target: Target::Budget { time: Duration::from_secs(1), megabytes: 200 },
+    };
+    let large = |name, is_numbered| Row {
+        name,
+        work: Work::Tat(Tat::Large { is_numbered }),
+        target: Target::Budget { time: Duration::from_secs(5), megabytes: 1000 },
     };
     vec![
         // C takes about half a second for each of these three.
@@ -51,8 +58,8 @@ pub fn all(library: Option<(PathBuf, PathBuf)>) -> Vec<Row> {
         run("median", "MedianBench", 4_000_000, 2.0),
         run("wait", "WaitBench", 400_000_000, 0.1),
         Row { name: "wait-by-hand", ..run("timer", "TimerBench", 400_000_000, 0.1) },
-        against_c("first-verdict", Work::Start(Workload { name: "monitor", testee: "MonitorBench", cycles: 100 }), 0.2),
-        against_c("library", Work::Library(library), 1.0),
+        by_ratio("first-verdict", Work::Start(Workload { name: "monitor", testee: "MonitorBench", cycles: 100 }), 0.2),
+        by_ratio("library", Work::Library(library), 1.0),
         table("steps-100k-csv", 1, 100_000, Format::Csv),
         table("steps-100k-xlsx", 1, 100_000, Format::Xlsx),
         table("steps-10k-csv", 1, 10_000, Format::Csv),
@@ -64,6 +71,11 @@ pub fn all(library: Option<(PathBuf, PathBuf)>) -> Vec<Row> {
         covered("coverage-median", "median", "MedianBench", 4_000_000),
         covered("coverage-wait", "wait", "WaitBench", 400_000_000),
         covered("coverage-timer", "timer", "TimerBench", 400_000_000),
+        by_ratio("tat-bare", Work::Tat(Tat::Trivial { is_numbered: false }), 1.0),
+        by_ratio("tat-numbered", Work::Tat(Tat::Trivial { is_numbered: true }), 1.0),
+        by_ratio("tat-jobs", Work::Tat(Tat::Busy), 0.66),
+        large("tat-100mb", false),
+        large("tat-100mb-mixed", true),
     ]
 }
 
@@ -86,6 +98,7 @@ impl Row {
                 measuring.arg("--coverage");
                 (measuring, Some(workload.test(tools, table)?))
             }
+            Work::Tat(work) => work.prepare(tools, &tools.scratch_file(self.name))?,
             Work::Table(steps, format) => (tools.test(&bench_file("steps.st"), &steps.write(*format, &table)?), None),
         };
         Ok(Trial { tickrig, baseline, target: self.target })

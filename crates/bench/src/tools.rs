@@ -28,6 +28,12 @@ impl Tools {
         command
     }
 
+    pub fn tat(&self, folder: &Path, flags: &[&str]) -> Command {
+        let mut command = Command::new(&self.tickrig);
+        command.arg("tat").args(flags).current_dir(folder);
+        command
+    }
+
     pub fn baseline(&self, workload: &str, cycles: u64) -> Command {
         let mut command = Command::new(self.baseline_path());
         command.arg(workload).arg(cycles.to_string());
