@@ -3,7 +3,7 @@
 use crate::driver::{Problem, Result, cannot};
 use crate::platform;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -115,6 +115,15 @@ impl Lock {
         let is_current =
             || matches!((lock.file.metadata(), path.metadata()), (Ok(a), Ok(b)) if platform::is_same_file(&a, &b));
         Ok((lock.try_alone()? && is_current()).then_some(lock))
+    }
+
+    /// What the file holds; a new file would not have the lock.
+    pub fn replace(&self, bytes: &[u8]) -> Result {
+        let mut file = &self.file;
+        file.set_len(0)
+            .and_then(|()| file.rewind())
+            .and_then(|()| file.write_all(bytes))
+            .map_err(cannot("write", &self.path))
     }
 
     pub fn try_alone(&self) -> Result<bool> {

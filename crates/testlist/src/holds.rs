@@ -11,7 +11,7 @@ use crate::pools::{Kind, Member, Pools};
 use crate::{platform, record, session};
 use serde::{Deserialize, Serialize};
 use source::Sources;
-use std::io::{Read, Seek, Write};
+use std::io::Read;
 use std::net::{Ipv4Addr, TcpListener};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -142,10 +142,8 @@ impl Hold {
         self.save()
     }
 
-    fn save(&mut self) -> Result {
-        let Lock { file, path } = &mut self.lock;
-        let text = serde_json::to_vec(&self.holder).map_err(cannot("write", path))?;
-        file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(&text)).map_err(cannot("write", path))
+    fn save(&self) -> Result {
+        self.lock.replace(&serde_json::to_vec(&self.holder).map_err(cannot("write", &self.lock.path))?)
     }
 }
 

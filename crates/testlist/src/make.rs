@@ -9,11 +9,10 @@ use crate::process::Launch;
 use crate::step::{Site, Step};
 use crate::variables::{Variables, lcu_part, needed_program};
 use crate::watch::capture;
-use crate::{session, sourcing};
+use crate::{record, session, sourcing};
 use rustc_hash::FxBuildHasher;
 use std::ffi::OsString;
 use std::hash::BuildHasher;
-use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -60,41 +59,39 @@ impl Build {
             let Some(_gate) = Lock::try_take(&self.gate)? else {
                 return Ok(Attempt::Waiting(format!("another run's `make` in `{name}`")));
             };
-            let mut users = Lock::open(self.gate.with_extension("users"))?;
-            let mut built = String::new();
-            if users.try_alone()? {
-                users.file.set_len(0).and_then(|()| users.file.lock_shared()).map_err(cannot("lock", &users.path))?;
-                let users = self.users.insert(users).path.clone();
-                crate::record::sweep(site.driver, &[site.folder.to_owned()])?;
-                self.build(site, cleans, &arguments)?;
-                let fingerprint = self.fingerprint(site, &arguments)?;
-                let mut file = &self.users.as_ref().expect("it was just set").file;
-                file.rewind().and_then(|()| file.write_all(fingerprint.as_bytes())).map_err(cannot("write", &users))?;
-            } else if Instant::now() >= next_dry_run
-                && users.file.read_to_string(&mut built).is_ok()
-                && built == self.fingerprint(site, &arguments)?
-            {
-                users.file.lock_shared().map_err(cannot("lock", &users.path))?;
-                self.users = Some(users);
-            } else {
-                if Instant::now() >= next_dry_run {
-                    next_dry_run = Instant::now() + BETWEEN_DRY_RUNS;
+            let users = Lock::open(self.gate.with_extension("users"))?;
+            let is_first = users.try_alone()?;
+            if !is_first {
+                let out_of_date = Attempt::Waiting(format!("the other runs in `{name}`, whose build is out of date"));
+                if Instant::now() < next_dry_run {
+                    return Ok(out_of_date);
                 }
-                return Ok(Attempt::Waiting(format!("the other runs in `{name}`, whose build is out of date")));
+                if std::io::read_to_string(&users.file).ok() != Some(self.fingerprint(site, &arguments)?) {
+                    next_dry_run = Instant::now() + BETWEEN_DRY_RUNS;
+                    return Ok(out_of_date);
+                }
             }
+            users.file.lock_shared().map_err(cannot("lock", &users.path))?;
+            let built = if is_first { self.build(site, cleans, &arguments, &users) } else { Ok(()) };
+            self.users = Some(users);
+            built?;
             self.is_built = true;
             Ok(Attempt::Done(()))
         })
     }
 
-    fn build(&mut self, site: Site<'_>, cleans: bool, arguments: &[OsString]) -> Result {
+    fn build(&mut self, site: Site<'_>, cleans: bool, arguments: &[OsString], users: &Lock) -> Result {
+        users.replace(b"")?;
+        // The `make` of a run that was just killed may still be at work.
+        record::sweep(site.driver, &[site.folder.to_owned()])?;
         // Makefiles written for the original count on these.
         let wanted = ["bin", "lib"].map(|name| site.folder.with_file_name(name));
         self.made = wanted.into_iter().filter(|folder| std::fs::create_dir(folder).is_ok()).collect();
         let (targets, last): (&[_], _) =
             if cleans { (&["clean", "all"], Some(FROM_TAT.into())) } else { (&["all"], None) };
-        let arguments: Vec<_> = arguments.iter().cloned().chain(last).collect();
-        self.folders.iter().try_for_each(|folder| self.make(site, folder, targets, &arguments))
+        let all: Vec<_> = arguments.iter().cloned().chain(last).collect();
+        self.folders.iter().try_for_each(|folder| self.make(site, folder, targets, &all))?;
+        users.replace(self.fingerprint(site, arguments)?.as_bytes())
     }
 
     fn make(&self, site: Site<'_>, folder: &Path, targets: &[&str], arguments: &[OsString]) -> Result {

@@ -18,6 +18,8 @@ use std::time::Duration;
 
 /// For background programs to get going, where no `@READY` says when they have.
 const HEAD_START: Duration = Duration::from_secs(2);
+/// A server answers its client, or crashes on it, a moment before that shows in its output or its status.
+const LAST_WORDS: Duration = Duration::from_millis(50);
 const LONGEST_READY: Duration = Duration::from_secs(60);
 
 /// Why a test has no output to judge.
@@ -136,7 +138,7 @@ impl<'a> Player<'a> {
             self.watch.until_last_ends(bounds).map_err(|stop| self.stopped(stop))?;
         }
         if self.watch.jobs.len() > usize::from(self.played.has_foreground) {
-            let linger = self.site.driver.options.linger;
+            let linger = self.site.driver.options.linger.max(LAST_WORDS);
             self.watch.sleep(Bounds::from_now(None, false), linger).map_err(|stop| self.stopped(stop))?;
         }
         Ok(())

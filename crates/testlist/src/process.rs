@@ -192,7 +192,11 @@ impl Launch<'_> {
         let own = Path::new(".").join(&name);
         let found = self.variables.find(name.as_os_str(), self.folder);
         let program = found.or_else(|| self.folder.join(&own).is_file().then_some(own)).ok_or_else(|| {
-            let hint = "it must be in the test folder, in `../bin` or on PATH; does `make all` build it?";
+            let hint = match name.to_string_lossy().chars().find(|c| c.is_whitespace()) {
+                Some(' ') => r#"for arguments, write `1 name "program argument"`, with one pair of quotes"#,
+                Some(_) => "the name holds a special blank, such as a no-break space: type an ordinary one",
+                None => "it must be in the test folder, in `../bin` or on PATH; does `make all` build it?",
+            };
             Problem::new(format!("there is no program `{}`", name.display()), hint)
         })?;
         make_executable(&self.folder.join(&program), self.folder);
