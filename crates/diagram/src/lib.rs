@@ -1,0 +1,16 @@
+//! Draws a statechart as SVG, and prints it as PlantUML and as Mermaid. No I/O.
+
+mod caption;
+mod drawing;
+mod layout;
+mod mermaid;
+mod overlay;
+mod plantuml;
+mod svg;
+mod text;
+
+pub use layout::MOST_DRAWN;
+pub use mermaid::mermaid;
+pub use overlay::Overlay;
+pub use plantuml::plantuml;
+pub use svg::svg;
