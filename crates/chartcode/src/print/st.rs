@@ -397,6 +397,27 @@ impl<'p> Printer<'p> {
 
     /// It gets brackets if it binds less tightly than `least`.
     fn expression(&mut self, expr: &Expr, least: u8) {
+        let works_on_bits = matches!(
+            expr.kind,
+            ExprKind::Unary(Unary::Invert, _)
+                | ExprKind::Binary(
+                    Binary::BitAnd | Binary::BitOr | Binary::BitXor | Binary::ShiftLeft | Binary::ShiftRight,
+                    _
+                )
+        );
+        // A controller takes the result of such an operator to have no sign.
+        let conversion = match expr.ty.basic().filter(|_| works_on_bits) {
+            Some(Elementary::Dint) => "DWORD_TO_DINT",
+            Some(Elementary::Lint) => "LWORD_TO_LINT",
+            _ => return self.bare_expression(expr, least),
+        };
+        self.at(expr.span, |printer| {
+            printer.put(conversion);
+            printer.bracketed(true, |printer| printer.bare_expression(expr, 0));
+        });
+    }
+
+    fn bare_expression(&mut self, expr: &Expr, least: u8) {
         let program = self.program;
         self.at(expr.span, |printer| match &expr.kind {
             &ExprKind::Constant { bits, is_hex } => {

@@ -39,7 +39,13 @@ impl Program {
         let (a, b) = match (&expr.kind, &ranges[..]) {
             (ExprKind::Convert(_), &[range]) => return range,
             (ExprKind::Unary(Unary::Negate, _), &[Some((low, high))]) => return Some((-high, -low)),
+            (ExprKind::Choose(_), &[Some((1, 1)), range, _] | &[Some((0, 0)), _, range]) => return range,
             (ExprKind::Choose(_), &[_, Some(a), Some(b)]) => return Some((a.0.min(b.0), a.1.max(b.1))),
+            (ExprKind::Binary(Binary::Compare(comparison), operands), &[Some(a), Some(b)]) => {
+                return Some(
+                    decided(*comparison, operands, a, b).map_or((0, 1), |answer| (answer.into(), answer.into())),
+                );
+            }
             (ExprKind::Binary(..), &[Some(a), Some(b)]) => (a, b),
             _ => return None,
         };
@@ -63,24 +69,26 @@ impl Program {
         }
     }
 
-    /// The answer of a comparison that its operands' ranges decide.
-    pub fn foregone(&self, comparison: Comparison, [left, right]: &[Expr; 2]) -> Option<bool> {
-        let (a, b) = (self.range(left)?, self.range(right)?);
-        let less = |a: Range, b: Range| (a.1 < b.0).then_some(true).or((a.0 >= b.1).then_some(false));
-        match comparison {
-            Comparison::Less => less(a, b),
-            Comparison::Greater => less(b, a),
-            Comparison::GreaterOrEqual => less(a, b).map(|holds| !holds),
-            Comparison::LessOrEqual => less(b, a).map(|holds| !holds),
-            _ => (a.1 < b.0 || b.1 < a.0).then_some(comparison == Comparison::NotEqual),
-        }
-    }
-
     /// Whether dividing by it cannot fault.
     pub fn is_safe_divisor(&self, divisor: &Expr) -> bool {
         match (self.range(divisor), divisor.ty.basic().zip(self.bits(divisor))) {
             (Some((low, high)), _) => low > 0 || high < -1,
             (None, constant) => constant.is_some_and(|(ty, bits)| ty.scalar().real(bits) != 0.0),
         }
+    }
+}
+
+/// The answer of a comparison that is the same for all values in these ranges.
+fn decided(comparison: Comparison, [left, right]: &[Expr; 2], a: Range, b: Range) -> Option<bool> {
+    if matches!((&left.kind, &right.kind), (ExprKind::Variable(left), ExprKind::Variable(right)) if left == right) {
+        return Some(matches!(comparison, Comparison::Equal | Comparison::LessOrEqual | Comparison::GreaterOrEqual));
+    }
+    let less = |a: Range, b: Range| (a.1 < b.0).then_some(true).or((a.0 >= b.1).then_some(false));
+    match comparison {
+        Comparison::Less => less(a, b),
+        Comparison::Greater => less(b, a),
+        Comparison::GreaterOrEqual => less(a, b).map(|holds| !holds),
+        Comparison::LessOrEqual => less(b, a).map(|holds| !holds),
+        _ => (a.1 < b.0 || b.1 < a.0).then_some(comparison == Comparison::NotEqual),
     }
 }

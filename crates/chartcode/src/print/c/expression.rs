@@ -29,11 +29,17 @@ fn number(scalar: Scalar, bits: u64, is_hex: bool) -> String {
         Scalar::F64 => return real(scalar.real(bits), false),
         Scalar::I32 | Scalar::I64 if value == scalar.range().0 => return format!("INT{}_MIN", scalar.size() * 8),
         Scalar::U32 => "u",
-        Scalar::U64 => "ull",
-        Scalar::I64 if value.abs() > i32::MAX.into() => "ll",
         _ => "",
     };
-    if is_hex && value >= 0 { format!("0x{value:X}{suffix}") } else { format!("{value}{suffix}") }
+    let (sign, digits) = (
+        if value < 0 { "-" } else { "" },
+        if is_hex && value >= 0 { format!("0x{value:X}") } else { value.abs().to_string() },
+    );
+    match scalar {
+        Scalar::U64 => format!("UINT64_C({digits})"),
+        Scalar::I64 if value.abs() > i32::MAX.into() => format!("{sign}INT64_C({digits})"),
+        _ => format!("{sign}{digits}{suffix}"),
+    }
 }
 
 fn scalar(expr: &Expr) -> Option<Scalar> {
@@ -129,7 +135,11 @@ impl Printer<'_> {
         let is_signed = scalar(expr).is_some_and(Scalar::is_signed) && !expr.ty.is_real();
         let may_fault = |part: &Expr| matches!(&part.kind, ExprKind::Binary(Binary::Divide, own) if !program.is_safe_divisor(&own[1]));
         match sign {
-            Binary::Compare(comparison) if let Some(answer) = program.foregone(comparison, operands) => {
+            // Compilers warn of a comparison whose answer they know.
+            Binary::Compare(_)
+                if let Some(answer) =
+                    program.range(expr).filter(|(low, high)| low == high).map(|(low, _)| low == 1) =>
+            {
                 let evaluated: String = operands
                     .iter()
                     .filter(|own| own.any(&may_fault))

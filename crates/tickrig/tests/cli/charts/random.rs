@@ -125,11 +125,12 @@ impl Generator {
             _ if self.style == Style::Scxml => format!("a % {} == 0", self.rng.u8(2..4)),
             0 => format!("In(s{state})"),
             1 | 2 => self.pick(&["x", "!x", "y", "f", "x != y"]).to_owned(),
-            3 | 4 => {
-                // A compiler rightly warns of a variable that is compared with itself.
-                let (left, right) = (self.pick(&["a", "b", "d", "level"]), self.number(depth));
-                format!("{left} {} {}", self.pick(&["<", ">=", "!="]), if left == right { "9" } else { &right })
-            }
+            3 | 4 => format!(
+                "{} {} {}",
+                self.pick(&["a", "b", "d", "level"]),
+                self.pick(&["<", ">=", "!="]),
+                self.number(depth)
+            ),
             5 => format!("!({})", self.condition(depth - 1)),
             _ => format!("({} {} {})", self.condition(depth - 1), self.pick(&["&&", "||"]), self.condition(depth - 1)),
         }
