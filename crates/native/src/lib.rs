@@ -1,0 +1,8 @@
+//! Builds a C or C++ testee, and runs it as a child process.
+
+mod binding;
+
+pub use binding::*;
+
+/// What components and the glue include, as `tickrig.h`.
+pub const HEADER: &str = include_str!("../runtime/tickrig.h");
