@@ -7,6 +7,8 @@ mod mermaid;
 mod overlay;
 mod plantuml;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use layout::MOST_DRAWN;

@@ -21,7 +21,7 @@ const ADVANCES: [u8; 95] = [
 ];
 
 /// Where a line may end, best first.
-const BREAKS: [&str; 5] = ["; ", "|| ", "&& ", ", ", " "];
+const BREAKS: [&str; 6] = ["{ ", "; ", "|| ", "&& ", ", ", " "];
 /// A text is cut after this many characters.
 const LONGEST: usize = 2000;
 
@@ -70,7 +70,7 @@ impl Style {
         };
         for piece in pieces {
             // An operator or a slash does not get a line to itself.
-            let is_slight = !breaks.is_empty() && line.trim().len().min(piece.trim().len()) <= 2;
+            let is_slight = !breaks.is_empty() && !line.is_empty() && line.trim().len().min(piece.trim().len()) <= 2;
             let limit = if is_slight { width + width / 2 } else { width };
             if self.width(&line) + self.width(piece.trim_end()) > limit {
                 end(&mut line, lines);

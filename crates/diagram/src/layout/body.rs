@@ -82,7 +82,8 @@ impl Layout<'_> {
         let [mut name, details] = self.texts(id, Style::Name, 190);
         let (name_size, details_size) = (name.bounds(), details.bounds());
         let text_width = name_size.right.max(details_size.right) + 2 * PADDING;
-        let width = text_width.max(self.port_room(id) + 2 * CORNER).max(72);
+        // Some spare width lets two arrows stay straight with a label between them.
+        let width = (text_width + self.port_room(id).min(PITCH)).max(self.port_room(id) + 2 * CORNER).max(72);
         let head = name_size.bottom.max(Style::Name.line_height()) + 10;
         let text_height = head + if details.marks.is_empty() { 0 } else { details_size.bottom + 12 };
         let (loops, loops_height) = self.loops(id);

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 /// What a pixel costs: of a link's sideways run, of a port away from its even place, and of the region's width.
 const RUN: i64 = 8;
 const UNEVEN: i64 = 1;
-const WIDTH: i64 = 12;
+const WIDTH: i64 = 16;
+/// A region with more items spends all its effort on one round.
+const MOST_REFINED: usize = 1500;
 
 pub struct Placed {
     pub items: Vec<i32>,
@@ -37,8 +39,19 @@ pub fn place(grid: &Grid, effort: usize) -> Placed {
     gaps.into_iter().for_each(|((low, high), least)| problem.gap(low, high, least, 0));
 
     let pins = pins(grid, &places, &variables, &mut problem);
-    pins.iter().filter(|[a, b]| a.0 != b.0).for_each(|&ends| problem.attract(ends, RUN));
-    let values = problem.solve(effort, 3 * PITCH);
+    // A short run is a kink, and two runs are worse than one long one. So each round weighs the runs by how short they
+    // were in the last, and of two that tie, the later one gives way.
+    let mut values: Vec<i32> = Vec::new();
+    let rounds = if grid.items.len() > MOST_REFINED { 1 } else { 3 };
+    for _ in 0..rounds {
+        let mut round = problem.clone();
+        for (&[a, b], link) in pins.iter().zip(&grid.links).filter(|([a, b], _)| a.0 != b.0) {
+            let run = values.get(a.0).map(|x| i64::from((x + a.1 - values[b.0] - b.1).abs()));
+            let weight = RUN + run.map_or(0, |run| 64 * RUN / (16 + run));
+            round.attract([a, b], weight + 2 * i64::from(grid.items[link[0].item].ports.is_some()));
+        }
+        values = round.solve(effort / rounds, 3 * PITCH);
+    }
     let x = |(variable, offset): (usize, i32)| values[variable] + offset - values[left];
     Placed {
         items: variables.iter().map(|&variable| x((variable, 0))).collect(),

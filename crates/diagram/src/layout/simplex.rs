@@ -2,7 +2,7 @@
 //! Gansner, Koutsofios, North and Vo use it so for both ranks and coordinates. Every step keeps all the gaps, so it can
 //! stop when its effort is spent.
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Problem {
     costs: Vec<i64>,
     gaps: Vec<Gap>,

@@ -17,13 +17,13 @@ pub fn escaped(text: &str) -> String {
     visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-fn stroke(look: Look) -> String {
+fn stroke(look: Look, is_arrow: bool) -> String {
     let (width, dashes) = match look {
         Look::Dimmed => ("1", ""),
         Look::Plain => ("1.2", ""),
         Look::Covered => ("1.4", ""),
         Look::Missed => ("1.8", " stroke-dasharray=\"6 4\""),
-        Look::Taken => ("2.2", ""),
+        Look::Taken => (if is_arrow { "2.2" } else { "1.6" }, ""),
     };
     format!("stroke=\"{}\" stroke-width=\"{width}\"{dashes}", look.colours().0)
 }
@@ -86,7 +86,7 @@ impl Pen {
 
     pub fn shape(&mut self, rect: Rect, kind: Kind, is_composite: bool, look: Look) {
         let ((colour, fill), centre, radius) = (look.colours(), rect.centre(), rect.width() / 2);
-        let (Point { x, y }, stroke) = (centre, stroke(look).replace("2.2", "1.6"));
+        let (Point { x, y }, stroke) = (centre, stroke(look, false));
         let (solid, hollow) = (format!("fill=\"{colour}\""), format!("fill=\"#ffffff\" {stroke}"));
         match kind {
             _ if is_composite => self.rect(rect, 12, &format!("fill=\"{fill}\" fill-opacity=\"0.25\" {stroke}")),
@@ -174,7 +174,7 @@ impl Pen {
         }
         let [notch, left, right] = [(length - 2.0, 0.0), (length, half_width), (length, -half_width)]
             .map(|(back, aside)| along(tip, before, back, aside));
-        self.put(format_args!("<path d=\"{path}L{notch}\" fill=\"none\" {}/>", stroke(look)));
+        self.put(format_args!("<path d=\"{path}L{notch}\" fill=\"none\" {}/>", stroke(look, true)));
         let colour = look.colours().0;
         self.put(format_args!("<path d=\"M{} {}L{left}L{notch}L{right}Z\" fill=\"{colour}\"/>", tip.x, tip.y));
     }
