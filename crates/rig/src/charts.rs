@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use source::{Diagnostic, Sources, Span};
 use st::ast::{Attribute, File, Pou, PouKind};
 use st::{Ident, Library};
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ fn aliases(found: &chart::read::Found, file: &str) -> Vec<String> {
     names.extend(found.within.get(..1).map(path));
     let file = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
     let in_file: Vec<_> = names.iter().map(|name| format!("{file}:{name}")).collect();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     names
         .into_iter()
         .chain([file.into_owned()])
@@ -52,8 +53,16 @@ pub(crate) fn load<'f>(files: &'f [ChartFile], library: &mut Library, sources: &
     let read = |file: &'f ChartFile| {
         chart::read::file(&file.name, &file.bytes, sources).into_iter().map(move |found| (file, found))
     };
-    let found: Vec<_> =
+    let mut found: Vec<_> =
         files.iter().flat_map(read).map(|(file, found)| (aliases(&found, &file.name), file, found)).collect();
+    // An exported picture gives way to its chart.
+    let is_picture = |file: &ChartFile| file.name.ends_with(".puml") && crate::export::is_export(&file.bytes);
+    let drawn: HashSet<_> = found
+        .iter()
+        .filter(|(_, file, _)| !is_picture(file))
+        .map(|(.., found)| chartcode::block_name(&found.name))
+        .collect();
+    found.retain(|(_, file, found)| !is_picture(file) || !drawn.contains(&chartcode::block_name(&found.name)));
     let mut uses = st::NameMap::<usize>::default();
     let own = library.pous().filter(|pou| !pou.is_chart()).map(|pou| pou.name.to_string());
     for name in own.chain(found.iter().flat_map(|(aliases, _, found)| {

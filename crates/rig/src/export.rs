@@ -1,14 +1,36 @@
 //! `export`: code or a picture from a chart.
 
 use crate::Workspace;
+use crate::charts::Chart;
+use chartcode::Goal;
+use diagram::Overlay;
+use ir::GoalKind;
 use source::{Diagnostic, Span};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 type Checked<T> = Result<T, Vec<Diagnostic>>;
 
-/// Every exported file says this in its first lines. One that does not is the user's own.
+/// Every exported file says this. One that does not is the user's own.
 const MARK: &str = "exported by tickrig";
-const HEAD: usize = 1_000;
+
+pub(crate) fn is_export(bytes: &[u8]) -> bool {
+    source::decode(bytes).contains(MARK)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Picture {
+    Svg,
+    PlantUml,
+    Mermaid,
+}
+
+/// What is drawn on a chart.
+#[derive(Clone, Copy)]
+pub enum Marking {
+    /// What the project's tests reach.
+    Coverage,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -41,6 +63,55 @@ impl Workspace<'_> {
         });
         export.write(&lowered.program.ident, files)
     }
+
+    pub fn export_diagram(
+        &self,
+        pictures: &[Picture],
+        marking: Option<Marking>,
+        export: &Export<'_>,
+    ) -> Checked<Vec<PathBuf>> {
+        let (chart, lowered) = self.chosen_chart(export.unit)?;
+        let (overlay, suffix) = match marking {
+            None => (Overlay::None, String::new()),
+            Some(Marking::Coverage) => (self.threads.install(|| self.chart_coverage(chart))?, ".coverage".to_owned()),
+        };
+        let draw = |picture: &Picture| {
+            let (extension, text, [opener, closer]) = match picture {
+                Picture::Svg => ("svg", diagram::svg(&lowered.drawn, &overlay), ["<!--", " -->"]),
+                Picture::PlantUml => ("puml", diagram::plantuml(&lowered.drawn, &overlay), ["'", ""]),
+                Picture::Mermaid => ("mmd", diagram::mermaid(&lowered.drawn, &overlay), ["%%", ""]),
+            };
+            Ok((
+                extension,
+                format!(
+                    "{}\n{opener} This picture was {MARK}.{closer}\n",
+                    text.map_err(|error| vec![error])?.trim_end()
+                ),
+            ))
+        };
+        let files = self.threads.install(|| pictures.iter().map(draw).collect::<Checked<_>>())?;
+        export.write(&(chartcode::block_name(&lowered.drawn.name) + &suffix), files)
+    }
+
+    fn chart_coverage(&self, chart: &Chart) -> Checked<Overlay> {
+        let tables = self.tables().into_iter().collect::<Checked<Vec<_>>>()?;
+        let (_, reached, errors) = self.reached(&tables, &[GoalKind::State, GoalKind::Transition]);
+        if errors.iter().any(Diagnostic::is_error) {
+            return Err(errors);
+        }
+        let (mut states, mut transitions) = (HashMap::new(), HashMap::new());
+        for &(goal, span) in &chart.goals {
+            match goal {
+                Goal::State(state) => states.insert(state, reached.contains((span, GoalKind::State, ""))),
+                Goal::Transition(id) => transitions.insert(id, reached.contains((span, GoalKind::Transition, ""))),
+            };
+        }
+        if !states.values().any(|&is_entered| is_entered) {
+            let error = Diagnostic::error(Span::NONE, format!("no test runs the chart `{}`", chart.unit));
+            return Err(vec![error.hint("give its tables as paths too")]);
+        }
+        Ok(Overlay::Coverage { states, transitions })
+    }
 }
 
 impl Export<'_> {
@@ -49,9 +120,7 @@ impl Export<'_> {
         let error = |message: String, hint: &str| vec![Diagnostic::error(Span::NONE, message).hint(hint)];
         let paths: Vec<_> =
             files.iter().map(|(extension, _)| self.folder.join(format!("{stem}.{extension}"))).collect();
-        let is_users = |path: &&PathBuf| {
-            std::fs::read(path).is_ok_and(|bytes| !source::decode(&bytes[..bytes.len().min(HEAD)]).contains(MARK))
-        };
+        let is_users = |path: &&PathBuf| std::fs::read(path).is_ok_and(|bytes| !is_export(&bytes));
         if let Some(path) = paths.iter().filter(|_| !self.force).find(is_users) {
             return Err(error(
                 format!("{} exists, and is no export", path.display()),

@@ -3,8 +3,8 @@
 use crate::arguments::Common;
 use crate::console::{say, show_diagnostics};
 use crate::{Status, with_workspace};
-use clap::{Args, Subcommand};
-use rig::export::{Export, Language};
+use clap::{Args, Subcommand, ValueEnum};
+use rig::export::{Export, Language, Marking, Picture};
 use std::path::PathBuf;
 
 #[derive(Subcommand)]
@@ -13,6 +13,39 @@ pub enum What {
     C(Flags),
     /// Write a chart as a function block in Structured Text
     St(Flags),
+    /// Draw a chart, alone or with a route or its coverage on it
+    Diagram(Drawing),
+}
+
+#[derive(Args)]
+pub struct Drawing {
+    /// The kinds of file
+    #[arg(long, value_name = "LIST", value_enum, ignore_case = true, value_delimiter = ',', default_value = "svg")]
+    format: Vec<Format>,
+    /// Mark the states and transitions that the tables under the paths reach
+    #[arg(long)]
+    coverage: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Svg,
+    #[value(alias = "puml")]
+    Plantuml,
+    #[value(alias = "mmd")]
+    Mermaid,
+}
+
+impl Format {
+    fn picture(self) -> Picture {
+        match self {
+            Self::Svg => Picture::Svg,
+            Self::Plantuml => Picture::PlantUml,
+            Self::Mermaid => Picture::Mermaid,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -31,12 +64,16 @@ pub struct Flags {
 }
 
 pub fn run(what: &What) -> Status {
-    let (What::C(flags) | What::St(flags)) = what;
+    let (What::C(flags) | What::St(flags) | What::Diagram(Drawing { flags, .. })) = what;
     with_workspace(&flags.common, flags.common.settings(), |workspace, sources| {
         let export = Export { unit: flags.unit.as_deref(), folder: &flags.out, force: flags.force };
         let written = match what {
             What::C(_) => workspace.export_code(Language::C, &export),
             What::St(_) => workspace.export_code(Language::StructuredText, &export),
+            What::Diagram(Drawing { format, coverage, .. }) => {
+                let pictures: Vec<_> = format.iter().map(|format| format.picture()).collect();
+                workspace.export_diagram(&pictures, coverage.then_some(Marking::Coverage), &export)
+            }
         };
         match written {
             Ok(paths) => {
