@@ -200,7 +200,8 @@ impl Workspace<'_> {
                         .chain(&subject.givens)
                         .cloned()
                         .collect(),
-                    reason: Some(proof.reason).filter(|reason| !reason.is_empty()),
+                    // What ties two units together is too long to read.
+                    reason: Some(proof.reason).filter(|reason| !reason.is_empty() && goal.way != "differs"),
                 },
                 Outcome::Unknown(why) => Status::Unknown(why),
             };
