@@ -178,6 +178,22 @@ fn claims(variable: usize, among: &BTreeSet<usize>, system: &System, samples: &S
         claims.push(Claim::Holds);
         return claims;
     }
+    // Two units may keep one time or count in some states only, such as the start of a wait.
+    let is_other = |index: usize| name(index).len() < system.variables[index].cell.name.len();
+    let meetings = |other: usize| {
+        distinct(
+            samples.values(other).iter().zip(sampled).filter(|(a, b)| a == b).map(|(&value, _)| value),
+            MOST_COMPUTED_VALUES,
+        )
+    };
+    let is_partner = |other: &usize| {
+        is_other(variable)
+            && !is_other(*other)
+            && system.variables[*other].scalar == ty
+            && !is_twin(other)
+            && meetings(*other).is_none()
+    };
+    claims.extend(among.iter().copied().filter(is_partner).take(3).map(Claim::SameAs));
     let at = |offset: &u32| system.variables.binary_search_by_key(offset, |other| other.cell.bytes.start).ok();
     let related: Vec<usize> = own.hint.related.iter().filter_map(at).collect();
     if !ty.is_real() {

@@ -138,3 +138,16 @@ fn an_export_replaces_only_an_earlier_export() {
     assert!(folder.read("out/Turnstile.c") == "mine" && !folder.0.path().join("out/Turnstile.h").exists());
     assert_eq!(["--force", ""].map(|flag| folder.run(&format!("export c t.puml --out out {flag}")).status), [0, 0]);
 }
+
+#[test]
+fn two_units_may_keep_a_time_alike_in_some_states_only() {
+    let chart = "@startuml C\n'@ input bool on\n'@ input time delay\n'@ output bool lit\n[*] --> Off
+        Off --> Waiting : [on]\nWaiting --> Lit : after(delay) / lit = true;\nLit --> Off : [!on] / lit = false;\n@enduml";
+    let block = "FUNCTION_BLOCK B VAR_INPUT on : BOOL; delay : TIME; END_VAR VAR_OUTPUT lit : BOOL; END_VAR
+        VAR mode, old : INT; changed : TIME; END_VAR old := mode;
+        CASE mode OF 0: IF on THEN mode := 1; END_IF 1: IF TIME() - changed >= delay THEN mode := 2; END_IF ELSE IF NOT on THEN mode := 0; END_IF END_CASE
+        IF mode <> old THEN changed := TIME(); END_IF lit := mode = 2; END_FUNCTION_BLOCK";
+    let output = Folder::with(&[("c.puml", chart), ("b.st", block)])
+        .run("gen --unit C --against B --out g.csv --criteria state --budget 5m");
+    assert!(output.status == 0 && output.out.contains("behaves as B does"), "{}{}", output.out, output.err);
+}
