@@ -63,6 +63,8 @@ pub struct Classify {
     pub text: fn(&str) -> Content,
     /// By a file's name and bytes.
     pub holds_chart: fn(&str, &[u8]) -> bool,
+    /// The files and folders of PLC code and charts that an architecture's settings name.
+    pub sources_of_architecture: fn(&str) -> Vec<PathBuf>,
 }
 
 /// Why a folder is searched.
@@ -80,6 +82,7 @@ pub struct Files<'a> {
     pub sources: Vec<SourceFile>,
     pub charts: Vec<ChartFile>,
     pub sheets: Vec<SheetFile>,
+    pub architectures: Vec<SourceFile>,
     pub unsupported: Vec<UnsupportedFile>,
     pub searched: Vec<(PathBuf, Search)>,
     pub errors: Vec<Diagnostic>,
@@ -94,6 +97,7 @@ impl<'a> Files<'a> {
             sources: Vec::new(),
             charts: Vec::new(),
             sheets: Vec::new(),
+            architectures: Vec::new(),
             unsupported: Vec::new(),
             searched: Vec::new(),
             errors: Vec::new(),
@@ -159,6 +163,10 @@ impl<'a> Files<'a> {
             match kind {
                 Kind::Source | Kind::PerhapsSource => unread.push((path, name, kind)),
                 Kind::Chart => drawings.push((path, name)),
+                Kind::Architecture => match read_text(&path, self.names) {
+                    Ok(text) => self.architectures.push(SourceFile { path, name, named, text: text.into() }),
+                    Err(error) => self.errors.push(error),
+                },
                 Kind::Sheet => self.sheets.push(SheetFile { path, name, named }),
                 Kind::Unsupported(why) => self.unsupported.push(UnsupportedFile { path, name, why }),
             }
@@ -183,8 +191,33 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Adds the architectures that the named tables lie in, and what each architecture needs: its components, and its
+    /// unit's sources.
+    pub fn complete_architectures(&mut self) {
+        let folders = self.sheets.iter().filter_map(|sheet| sheet.path.parent());
+        let beside: std::collections::BTreeSet<_> =
+            folders.map(|folder| folder.join(crate::ARCHITECTURE_FILE)).collect();
+        let beside = beside.into_iter().filter(|path| path.is_file()).map(|path| (path, Kind::Architecture));
+        self.add(beside.collect(), false, Search::Sources);
+        for architecture in self.architectures.clone() {
+            let folder = architecture.path.parent().unwrap_or(&architecture.path);
+            self.search(folder, Search::Sources);
+            for path in (self.classify.sources_of_architecture)(&architecture.text) {
+                let path = crate::absolute(folder, &path);
+                if path.is_dir() {
+                    self.search(&path, Search::Sources);
+                    continue;
+                }
+                match self.named_kind(&path) {
+                    Ok(kind) => self.add(vec![(path, kind)], false, Search::Sources),
+                    Err(error) => self.errors.push(error.hint(format!("correct `sources` in {}", architecture.name))),
+                }
+            }
+        }
+    }
+
     pub fn has_code(&self) -> bool {
-        !self.sources.is_empty() || !self.charts.is_empty()
+        !self.sources.is_empty() || !self.charts.is_empty() || !self.architectures.is_empty()
     }
 
     /// `None` for a file that was met in a folder, and holds something else.
@@ -221,7 +254,7 @@ impl<'a> Files<'a> {
 
 impl Search {
     pub fn wants(self, kind: Kind) -> bool {
-        self == Self::Everything || kind != Kind::Sheet
+        self == Self::Everything || !matches!(kind, Kind::Sheet | Kind::Architecture)
     }
 }
 

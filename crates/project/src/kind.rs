@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+pub const ARCHITECTURE_FILE: &str = "arch.toml";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Source,
@@ -10,6 +12,8 @@ pub enum Kind {
     Sheet,
     /// It may hold statecharts, or other diagrams and data.
     Chart,
+    /// The settings of a test architecture.
+    Architecture,
     /// PLC code that cannot be read, and why.
     Unsupported(&'static str),
 }
@@ -34,6 +38,9 @@ const KINDS: &[(Kind, &[&str])] = &[
 
 impl Kind {
     pub fn of(path: &Path) -> Option<Self> {
+        if path.ends_with(ARCHITECTURE_FILE) {
+            return Some(Self::Architecture);
+        }
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         if extension == "txt" && path.file_stem()?.to_string_lossy().to_lowercase().ends_with(".test") {
             return Some(Self::Sheet);

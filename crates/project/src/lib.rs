@@ -10,7 +10,9 @@ mod walk;
 mod write;
 
 pub use files::{ChartFile, Classify, Content, LARGEST_SOURCE, SheetFile, SourceFile, UnsupportedFile};
+pub use kind::ARCHITECTURE_FILE;
 pub use minimum::{Minimum, Minimums};
+pub use paths::{absolute, real};
 pub use project::{Project, nearest_root};
 pub use settings::{Dialect, Engine, SETTINGS_FILE, Settings};
 pub use write::write_whole;

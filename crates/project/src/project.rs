@@ -17,6 +17,8 @@ pub struct Project {
     pub sources: Vec<SourceFile>,
     pub charts: Vec<ChartFile>,
     pub sheets: Vec<SheetFile>,
+    /// The settings of each test architecture.
+    pub architectures: Vec<SourceFile>,
     pub unsupported: Vec<UnsupportedFile>,
     searched: Vec<(PathBuf, Search)>,
 }
@@ -42,18 +44,21 @@ impl Project {
 
         let mut files = Files::new(names, classify);
         files.add_paths(&paths);
+        files.complete_architectures();
         if !files.has_code() && files.errors.is_empty() && !files.sheets.is_empty() {
             find_sources_for_sheets(&mut files, &root);
         }
-        let Files { mut sources, mut charts, mut sheets, mut unsupported, searched, errors, .. } = files;
+        let Files { mut sources, mut charts, mut sheets, mut architectures, mut unsupported, searched, errors, .. } =
+            files;
         if !errors.is_empty() {
             return Err(errors);
         }
         sources.sort_by(|a, b| a.name.cmp(&b.name));
         charts.sort_by(|a, b| a.name.cmp(&b.name));
         sheets.sort_by(|a, b| a.name.cmp(&b.name));
+        architectures.sort_by(|a, b| a.name.cmp(&b.name));
         unsupported.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { root, settings, sources, charts, sheets, unsupported, searched })
+        Ok(Self { root, settings, sources, charts, sheets, architectures, unsupported, searched })
     }
 
     /// What `--watch` must observe: folders with all that they hold, and single files outside those. Editors save by
@@ -92,7 +97,8 @@ impl Project {
 
     /// Whether this is an existing file of a kind that people write: a source, a table or the settings.
     pub fn is_edited_by_hand(&self, path: &Path) -> bool {
-        let by_name = matches!(Kind::of(path), Some(Kind::Source | Kind::Sheet)) || path.ends_with(SETTINGS_FILE);
+        let by_name = matches!(Kind::of(path), Some(Kind::Source | Kind::Sheet | Kind::Architecture))
+            || path.ends_with(SETTINGS_FILE);
         path.is_file() && (by_name || self.files().any(|file| real(file) == real(path)))
     }
 
@@ -100,6 +106,7 @@ impl Project {
         let charts = self.charts.iter().map(|file| file.path.as_path());
         self.sources
             .iter()
+            .chain(&self.architectures)
             .map(|file| file.path.as_path())
             .chain(charts)
             .chain(self.sheets.iter().map(|file| file.path.as_path()))

@@ -28,7 +28,11 @@ impl Tree {
     fn open(&self, current: &str, paths: &[&str]) -> Result<Project, Vec<Diagnostic>> {
         let paths: Vec<_> = paths.iter().map(PathBuf::from).collect();
         let text = |text: &str| if text.contains("PROGRAM") { Content::Source } else { Content::Other };
-        let classify = tickrig_project::Classify { text, holds_chart: |_, bytes| bytes.starts_with(b"@startuml") };
+        let classify = tickrig_project::Classify {
+            text,
+            holds_chart: |_, bytes| bytes.starts_with(b"@startuml"),
+            sources_of_architecture: |_| Vec::new(),
+        };
         Project::open(&paths, &self.root.join(current), &Sources::default(), classify)
     }
 

@@ -39,7 +39,11 @@ impl<'s> Workspace<'s> {
             paths,
             current_dir,
             sources,
-            Classify { text: content, holds_chart: chart::read::holds_chart },
+            Classify {
+                text: content,
+                holds_chart: chart::read::holds_chart,
+                sources_of_architecture: arch::plc_sources,
+            },
         )?;
         project.settings = flags.over(project.settings);
         let settings = &project.settings;

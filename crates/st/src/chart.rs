@@ -57,7 +57,7 @@ pub(crate) fn unescaped(value: &str) -> String {
     pieces.next().unwrap_or_default().to_owned() + &pieces.map(piece).collect::<String>()
 }
 
-fn values<'a>(attributes: &'a Attributes, name: &'a str) -> impl Iterator<Item = String> + 'a {
+pub(crate) fn values<'a>(attributes: &'a Attributes, name: &'a str) -> impl Iterator<Item = String> + 'a {
     attributes.0.iter().filter(move |own| own.name.is(name)).filter_map(|own| own.value.as_deref().map(unescaped))
 }
 
@@ -69,7 +69,7 @@ pub struct Named<T> {
 }
 
 impl<T> Named<T> {
-    fn new(all: Vec<(String, T)>, ident: impl Fn(&T) -> &str) -> Self {
+    pub(crate) fn new(all: Vec<(String, T)>, ident: impl Fn(&T) -> &str) -> Self {
         let (mut exact, mut loose) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, (name, item)) in all.iter().enumerate() {
             exact.entry(name.clone()).or_default().push(index);

@@ -3,6 +3,7 @@
 //! A `Library` holds the parsed sources. A `Compiler` lowers only what is asked for and what that reaches, so an
 //! error elsewhere goes unnoticed; `check` asks for everything.
 
+pub mod architecture;
 pub mod ast;
 pub mod chart;
 pub mod clock;

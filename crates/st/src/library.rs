@@ -43,6 +43,10 @@ pub struct Library {
     pub(crate) standard: Index,
     /// Other names for blocks, such as `Model:Equivalent`.
     aliases: NameMap<Vec<Ident>>,
+    /// The blocks that stand for each unit in a test architecture.
+    pub(crate) architectures: NameMap<Vec<Ident>>,
+    /// The files of architectures, each with the first of its own.
+    pub(crate) test_files: rustc_hash::FxHashMap<source::FileId, source::FileId>,
 }
 
 impl Library {
@@ -65,6 +69,8 @@ impl Library {
             standard: Index::of(&standard),
             files,
             aliases: NameMap::default(),
+            architectures: NameMap::default(),
+            test_files: Default::default(),
         }
     }
 
@@ -77,11 +83,50 @@ impl Library {
         }
         self.files.retain(|file| !matches!(&file.pous[..], [block] if block.is_chart() && self.aliases.get(&block.name.text).is_some()));
         self.files.extend(charts.into_iter().map(|(file, _)| file));
+        self.reindex();
+    }
+
+    /// To be called when `files` have changed.
+    pub fn reindex(&mut self) {
         self.own = Index::of(&self.files);
     }
 
     /// The variable `Testee` and its unit, for a text such as `Axis(Id := 2)` or `Model:Equivalent`.
+    /// Where the unit has a test architecture, they are that one's.
     pub fn testee(&self, text: &str, span: Span) -> Result<(Arc<Variable>, Arc<Pou>), Diagnostic> {
+        let (name, rest) = text.split_at(text.find('(').or(text.find(":=")).unwrap_or(text.len()));
+        let bare = self.bare_testee(text, span);
+        let stood_for = bare.as_ref().map_or(name.trim(), |(_, unit)| &unit.name.text);
+        let asked = Ident::new(stood_for, span);
+        let several = |error: Diagnostic| Diagnostic {
+            message: format!("`{asked}` has several test architectures under the paths"),
+            ..error.hint("give the folder of one as the path")
+        };
+        let found = self.architectures.get(stood_for).into_iter().flatten();
+        let Some(block) = only(&asked, found, |block| block.span).map_err(several)? else { return bare };
+        let block = self.unit(block)?;
+        // Of an architecture that could not be put together, nothing is known but its errors.
+        block.errors.first().map_or(Ok(()), |error| Err(error.clone()))?;
+        let declared = syntax::variables(&format!("Testee : Block {rest}"), Section::Global, span, &self.settings);
+        let Some(declared) = declared.ok().and_then(|declared| declared.get("Testee").cloned()) else { return bare };
+        let mut arguments = declared.arguments.concat();
+        for text in block.attributes.values(crate::architecture::ARGUMENT) {
+            let own = syntax::variables(&format!("Testee : Block({text})"), Section::Global, span, &self.settings)?;
+            let own: Vec<_> = own.iter().flat_map(|variable| variable.arguments.concat()).collect();
+            let is_given =
+                |name: &Ident| arguments.iter().any(|given| given.name.as_ref().is_none_or(|own| own.is(&name.text)));
+            let own: Vec<_> = own.into_iter().filter(|own| !own.name.as_ref().is_some_and(is_given)).collect();
+            arguments.extend(own);
+        }
+        let (ty, arguments) = (
+            crate::ast::TypeExpr::named(Ident::new(block.name.text.clone(), span)),
+            Vec::from_iter((!arguments.is_empty()).then_some(arguments)),
+        );
+        Ok((Arc::new(Variable { ty, arguments, ..Variable::clone(&declared) }), block))
+    }
+
+    /// As `testee`, whether or not the unit has an architecture.
+    pub fn bare_testee(&self, text: &str, span: Span) -> Result<(Arc<Variable>, Arc<Pou>), Diagnostic> {
         let unreadable = || {
             Diagnostic::error(span, format!("`{text}` is no name of a unit"))
                 .hint("name one function block, program, function or chart")
@@ -165,7 +210,11 @@ impl Library {
             Some((namespace, rest)) => self.standard.items.get(rest).filter(|_| is_namespace(namespace)),
             None => self.own.items.get(&name.text).or_else(|| self.standard.items.get(&name.text)),
         };
-        only(name, found.into_iter().flatten(), |item| item.name().span).map(Option::<&_>::cloned)
+        let architecture = |span: Span| self.test_files.get(&span.file);
+        let is_near = |item: &&Item| architecture(item.name().span) == architecture(name.span);
+        let has_near = found.into_iter().flatten().any(|item| is_near(&item));
+        only(name, found.into_iter().flatten().filter(|item| !has_near || is_near(item)), |item| item.name().span)
+            .map(Option::<&_>::cloned)
     }
 
     /// The global that this name stands for without its list's name in front.

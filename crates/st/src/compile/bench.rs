@@ -47,7 +47,8 @@ impl Compiler<'_> {
             None => Vec::new(),
         };
         for (id, definition) in &lineage {
-            for variable in definition.variables().iter() {
+            let is_linked = |name: &Ident| unit.attributes.values(crate::architecture::END).any(|end| name.is(&end));
+            for variable in definition.variables().iter().filter(|variable| !is_linked(&variable.name)) {
                 let bound = self.bind_to_storage(variable, *id, name.span)?;
                 fields.splice(..0, bound.map(|name| (name.clone(), Expr::name(&name))));
             }

@@ -25,6 +25,8 @@ impl Library {
             enum_members: enum_members.clone(),
         };
         let (settings, short_pointers) = (self.settings.clone(), self.short_pointers);
-        Self { settings, short_pointers, own: Index::of(&files), standard, files, aliases: self.aliases.clone() }
+        let (aliases, architectures, test_files) =
+            (self.aliases.clone(), self.architectures.clone(), self.test_files.clone());
+        Self { settings, short_pointers, own: Index::of(&files), standard, files, aliases, architectures, test_files }
     }
 }

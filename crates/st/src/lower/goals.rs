@@ -23,7 +23,10 @@ impl Body<'_, '_> {
     pub(super) fn marks(&self, kind: GoalKind, span: Span) -> bool {
         let counts =
             || matches!(kind, GoalKind::State | GoalKind::Transition) || !self.compiler.sources.is_built_in(span.file);
-        self.is_measured && self.compiler.criteria.contains(&kind) && counts()
+        self.is_measured
+            && self.compiler.criteria.contains(&kind)
+            && counts()
+            && !self.compiler.library.is_test_file(span.file)
     }
 
     /// The same text may be lowered twice, and then has the same flags.

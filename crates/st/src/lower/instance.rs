@@ -25,7 +25,8 @@ impl Body<'_, '_> {
                 self.compiler.tag_of(place.ty, span),
             ));
         }
-        let lineage: Vec<TypeId> = self.compiler.lineage(place.ty).map(|(id, _)| id).collect();
+        let mut lineage: Vec<TypeId> = self.compiler.lineage(place.ty).map(|(id, _)| id).collect();
+        lineage.sort_by_key(|id| self.compiler.classes[id].pou().is_some_and(|pou| is_context(pou)));
         let given =
             if runs_init { self.init_arguments(place.ty, arguments, &mut block, span)? } else { Default::default() };
         for class in lineage.into_iter().rev() {
@@ -92,7 +93,8 @@ impl Body<'_, '_> {
             let count = self.element_count(place.ty);
             return self.each_element(&place, 0..count, span, &mut |body, element| body.after_init(element, span));
         }
-        let pous: Vec<_> = self.compiler.lineage(place.ty).filter_map(|(_, class)| class.pou().cloned()).collect();
+        let mut pous: Vec<_> = self.compiler.lineage(place.ty).filter_map(|(_, class)| class.pou().cloned()).collect();
+        pous.sort_by_key(|pou| is_context(pou));
         let (mut block, mut called) = (Block::new(), crate::NameMap::default());
         for method in
             pous.iter().rev().flat_map(|pou| pou.all_members()).filter(|_| self.is_block(place.ty)).collect::<Vec<_>>()
@@ -104,6 +106,11 @@ impl Body<'_, '_> {
         }
         Ok(block)
     }
+}
+
+/// A test context starts before the unit that it extends.
+fn is_context(block: &ast::Pou) -> bool {
+    block.attributes.has(crate::architecture::CONTEXT)
 }
 
 fn needs_starting(class: &Class) -> bool {
