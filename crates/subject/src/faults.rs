@@ -4,6 +4,7 @@ use ir::arithmetic::BinaryOp;
 use ir::walk::{self, Node, Use};
 use ir::{Expr, ExprKind, FaultKind, FunctionId, Machine, Name, Root, Step, StmtKind};
 use source::{Sources, Span};
+use st::chart::{NO_WAY, QUEUE_FULL, UNSETTLED};
 
 const DIVISION: &str = "division by zero";
 const INDEX: &str = "index out of range";
@@ -24,7 +25,7 @@ pub fn fault_name(kind: &FaultKind) -> &'static str {
 
 /// A chart's faults have names of their own.
 fn raised(message: &str) -> &'static str {
-    let of_charts = [st::chart::UNSETTLED, st::chart::NO_WAY, st::chart::QUEUE_FULL];
+    let of_charts = [UNSETTLED, NO_WAY, QUEUE_FULL];
     of_charts.into_iter().find(|own| *own == message).and_then(|own| own.split(':').next()).unwrap_or(RAISED)
 }
 
@@ -36,6 +37,9 @@ pub fn sites(machine: &Machine, entries: &[FunctionId], sources: &Sources) -> Ve
         let mut add = |span, way| sites.push((span, way, function.name.clone()));
         let varies = |expr: &Expr| !matches!(expr.kind, ExprKind::Const(1..));
         walk::each(&function.body, &mut |node| match node {
+            // As the watchdog is, these are reported when they are met, and are no goals.
+            Node::Stmt(ir::Stmt { kind: StmtKind::Fault(message), .. })
+                if [UNSETTLED, QUEUE_FULL].contains(&&**message) => {}
             Node::Stmt(ir::Stmt { kind: StmtKind::Fault(message), span }) => add(*span, raised(message)),
             Node::Expr(Expr { kind: ExprKind::Binary(BinaryOp::Divide, operands), span, .. })
                 if varies(&operands[1]) =>

@@ -177,6 +177,7 @@ impl Typer<'_> {
             return Ok(test);
         }
         let values = arguments.iter().map(|argument| self.value(argument)).collect::<Checked<Vec<_>>>()?;
+        super::operator::require_small(&values, span)?;
         let pick = |a: &Expr, comparison, b: &Expr| {
             let condition = self.compare(comparison, a.clone(), b.clone(), span)?;
             self.choose(condition, a.clone(), b.clone(), span)

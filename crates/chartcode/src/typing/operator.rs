@@ -36,6 +36,16 @@ fn operation(operator: Binary) -> Option<BinaryOp> {
     })
 }
 
+/// For operands that are written out more than once, which would double with each level.
+pub fn require_small<'e>(operands: impl IntoIterator<Item = &'e Expr>, span: Span) -> Checked<()> {
+    const MOST_PARTS: usize = 500;
+    let mut parts = 0;
+    operands.into_iter().for_each(|operand| operand.each(&mut |_| parts += 1));
+    let error =
+        || Diagnostic::error(span, "this expression is too large").hint("split it, and keep a part in a variable");
+    if parts > MOST_PARTS { Err(error()) } else { Ok(()) }
+}
+
 impl Typer<'_> {
     fn mismatch(&self, sign: &str, left: &Expr, right: &Expr, span: Span) -> Diagnostic {
         let message =
@@ -121,6 +131,7 @@ impl Typer<'_> {
             Some(bits) => build::constant(ty, bits),
             // A controller's MOD gives 0 for a divisor of 0, where this is to fault.
             None if operator == Binary::Remainder && !self.program.is_safe_divisor(&b) => {
+                require_small([&a, &b], span)?;
                 let quotient = at(span, build::binary(Binary::Divide, a.clone(), b.clone()));
                 build::binary(Binary::Subtract, a, at(span, build::binary(Binary::Multiply, quotient, b)))
             }

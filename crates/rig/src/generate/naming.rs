@@ -15,6 +15,11 @@ fn excerpt(span: Span, sources: &Sources) -> String {
     const LONGEST: usize = 60;
     let opens_a_body = |word: &str| ["THEN", "DO", "OF"].iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
     let text = text(span, sources);
+    // A chart in XML has its code within elements and attributes.
+    if let Some(element) = text.strip_prefix('<') {
+        return format!("the {}", element.split(|own: char| !own.is_alphanumeric()).next().unwrap_or_default());
+    }
+    let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
     let text =
         text.split_whitespace().take_while(|word| !opens_a_body(word)).take(LONGEST).collect::<Vec<_>>().join(" ");
     let text = text.trim_end_matches(';');

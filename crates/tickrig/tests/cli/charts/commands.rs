@@ -56,7 +56,7 @@ fn gen_takes_each_transition_or_proves_that_it_cannot() {
 #[test]
 fn gen_finds_a_chart_that_never_settles() {
     let chart = "@startuml C\n'@ event set(int n)\n[*] --> A\nA --> B : set [n == 4711]\nB --> D\nD --> B\n@enduml";
-    let output = Folder::with(&[("c.puml", chart)]).run("gen --unit C --out g.csv --criteria fault --budget 2m");
+    let output = Folder::with(&[("c.puml", chart)]).run("gen --unit C --out g.csv --budget 2m");
     assert!(output.status == 1 && output.out.contains("the chart never settles"), "{}{}", output.out, output.err);
 }
 

@@ -20,6 +20,7 @@ fn code_must_be_typed() {
     refuse(&with("A : go / count = 300;"), "6:18", "300 does not fit");
     refuse(&with("A : go / count = count / 0;"), "6:18", "divides by zero");
     refuse(&with("A : go / f(cuont);"), "6:12", "`cuont` is not declared");
+    refuse(&with(&format!("A : go / count = 7{};", " % count".repeat(60))), "6:18", "too large");
     refuse(&with("A : go [In(Z)] / f();"), "6:12", "there is no state `Z`");
     refuse("'@ var uint9_t n\n[*] --> A", "2:16", "there is no type `uint9_t`");
     refuse("'@ var int n, n\n[*] --> A", "2:15", "`n` is declared twice");
