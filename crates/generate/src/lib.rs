@@ -4,6 +4,7 @@
 mod archive;
 mod campaign;
 mod combine;
+mod diary;
 mod explorer;
 mod features;
 mod near_miss;
@@ -14,12 +15,16 @@ mod record;
 mod script;
 mod shrink;
 mod suite;
-mod values;
+pub mod values;
 
+pub use archive::FaultSite;
 pub use combine::{Combination, MOST_STEPS, combine};
+pub use diary::Diary;
+pub use explorer::fault_site;
+pub use player::{Halt, Player};
 pub use questions::{first_cycles, unreachable};
-pub use record::{Observation, Observed, record};
-pub use script::{Move, Script};
+pub use record::{Observation, Observed, Rows, record};
+pub use script::{Move, Script, set};
 pub use solver::Proof;
 
 use source::Span;
@@ -76,22 +81,24 @@ pub enum Refusal {
     Contradiction,
     /// The unit faults before its first cycle.
     Start(engine::Fault),
+    /// The machine has no room for what the search adds to it.
+    TooLarge(source::Diagnostic),
 }
 
 /// When work must end.
 #[derive(Clone, Copy)]
-struct Deadline<'a> {
-    at: Instant,
-    stop: &'a AtomicBool,
+pub struct Deadline<'a> {
+    pub at: Instant,
+    pub stop: &'a AtomicBool,
 }
 
 impl Deadline<'_> {
-    fn never() -> Self {
+    pub fn never() -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
         Self { at: Instant::now() + Duration::from_secs(u32::MAX.into()), stop: &NEVER }
     }
 
-    fn has_passed(self) -> bool {
+    pub fn has_passed(self) -> bool {
         self.stop.load(Ordering::Relaxed) || Instant::now() >= self.at
     }
 }

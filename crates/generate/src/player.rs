@@ -27,6 +27,8 @@ pub struct Player<'a> {
     deadline: Deadline<'a>,
     /// A measure of the work done so far that does not depend on the engine's mood.
     pub work: u64,
+    /// Beyond this much `work`, it is out of time.
+    pub most_work: u64,
 }
 
 impl<'a> Player<'a> {
@@ -38,6 +40,7 @@ impl<'a> Player<'a> {
             mutable: engine.machine().layout.mutable as usize,
             deadline,
             work: 0,
+            most_work: u64::MAX,
         }
     }
 
@@ -65,7 +68,8 @@ impl<'a> Player<'a> {
         let mut slice = FIRST_SLICE;
         loop {
             self.work += 1;
-            if (self.work.is_multiple_of(16) || most > FIRST_SLICE) && self.deadline.has_passed() {
+            let looks = self.work.is_multiple_of(16) || most > FIRST_SLICE;
+            if self.work > self.most_work || (looks && self.deadline.has_passed()) {
                 return Err(Halt::OutOfTime);
             }
             let (left, skipped) = (most - (self.instance.cycles() - first), self.instance.statistics().skipped);

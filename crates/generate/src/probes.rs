@@ -37,23 +37,23 @@ struct Prober<'m> {
     pause: Place,
 }
 
-fn expr(kind: ExprKind, ty: Scalar) -> Expr {
+pub fn expr(kind: ExprKind, ty: Scalar) -> Expr {
     Expr { kind, ty, span: Span::NONE }
 }
 
-fn load(place: &Place, ty: Scalar) -> Expr {
+pub fn load(place: &Place, ty: Scalar) -> Expr {
     expr(ExprKind::Load(Box::new(place.clone())), ty)
 }
 
-fn statement(kind: StmtKind) -> Stmt {
+pub fn statement(kind: StmtKind) -> Stmt {
     Stmt { kind, span: Span::NONE }
 }
 
-fn assign(to: &Place, value: Expr) -> Stmt {
+pub fn assign(to: &Place, value: Expr) -> Stmt {
     statement(StmtKind::Assign { value, to: to.clone() })
 }
 
-fn whole(root: Root, ty: TypeId) -> Place {
+pub fn whole(root: Root, ty: TypeId) -> Place {
     Place { root, path: Vec::new(), ty }
 }
 
@@ -104,10 +104,9 @@ impl Editor for Prober<'_> {
     }
 }
 
-/// All that the subject has keeps its offset.
-pub fn add(subject: &Subject) -> Probes {
-    let mut machine = Machine::clone(&subject.machine);
-    let (bool, pause) = (Elementary::Bool.id(), subject.controls.pause);
+/// `Controls::pause`.
+pub fn pause_flag(subject: &Subject) -> Place {
+    let (machine, pause) = (&subject.machine, subject.controls.pause);
     let (driver, global) = machine
         .globals
         .iter()
@@ -115,12 +114,17 @@ pub fn add(subject: &Subject) -> Probes {
         .expect("the harness is a global");
     let fields = &machine.types.record(global.ty).expect("the harness is a record").fields;
     let index = fields.iter().position(|field| field.offset == pause - global.offset).expect("it has the flag");
-    let pause = Place {
+    Place {
         root: Root::Global(driver),
         path: vec![Step::Field { index: index as u32, offset: pause - global.offset }],
-        ty: bool,
-    };
+        ty: Elementary::Bool.id(),
+    }
+}
 
+/// All that the subject has keeps its offset.
+pub fn add(subject: &Subject) -> Probes {
+    let mut machine = Machine::clone(&subject.machine);
+    let (bool, pause) = (Elementary::Bool.id(), pause_flag(subject));
     let (functions, mut count) = (walk::reached(&machine, [subject.cycle]), 0);
     for &function in &functions {
         walk::each(&machine.functions[function].body, &mut |node| {

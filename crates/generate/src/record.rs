@@ -26,7 +26,7 @@ pub struct Observation {
     /// Of a chart: the text of a `State` cell, and the words of its outgoing calls if they are known.
     pub state: Observed,
     pub calls: Option<Vec<u64>>,
-    /// The arguments of the step's call, and what it returned.
+    /// The parts of the arguments of the step's call, and what it returned.
     pub arguments: Vec<subject::Value>,
     pub result: Option<Vec<u8>>,
 }
@@ -50,9 +50,22 @@ impl Observation {
     }
 }
 
-/// A row for each step of each script. With `of_other`, the outputs are those of the unit that the subject is held
-/// against.
-pub fn record(subject: &Subject, scripts: &[&[Move]], of_other: bool) -> Vec<Vec<Observation>> {
+/// How steps become rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    /// A step gets several where one could not check all that it does.
+    Thorough,
+    AsGiven,
+    /// The outputs are those of the unit that the subject is held against.
+    OfOther,
+}
+
+/// The rows of each script.
+pub fn record(subject: &Subject, scripts: &[&[Move]], form: Rows) -> Vec<Vec<Observation>> {
+    if scripts.is_empty() {
+        return Vec::new();
+    }
+    let of_other = form == Rows::OfOther;
     let engine = Engine::new(subject.machine.clone(), subject.cycle, engine::Options::default());
     let mut player = Player::new(subject, &engine, Deadline::never());
     let Ok(mut initial) = player.start() else { return Vec::new() };
@@ -61,11 +74,14 @@ pub fn record(subject: &Subject, scripts: &[&[Move]], of_other: bool) -> Vec<Vec
         let mut rows = Vec::new();
         player.restore(&initial);
         // The last pass is written out, so that its values are checked.
-        let passes =
-            |each: &Move| if each.passes > 2 { vec![each.passes - 1, 1] } else { vec![1; each.passes as usize] };
+        let passes = |each: &Move| match each.passes {
+            passes if form == Rows::AsGiven => vec![passes],
+            passes @ 3.. => vec![passes - 1, 1],
+            passes => vec![1; passes as usize],
+        };
         let _ = script.iter().flat_map(|each| passes(each).into_iter().map(move |passes| (each, passes))).try_for_each(
             |(each, passes)| match &each.steps[..] {
-                [step] if each.passes == 1 && !of_other => split_at_changes(&mut player, step)
+                [step] if each.passes == 1 && form == Rows::Thorough => split_at_changes(&mut player, step)
                     .chunks(1)
                     .try_for_each(|piece| record_move(&mut player, piece, 1, false, &mut rows)),
                 steps => record_move(&mut player, steps, passes, of_other, &mut rows).map(|()| {
@@ -144,21 +160,22 @@ fn record_move(
     rows: &mut Vec<Observation>,
 ) -> Result<(), Halt> {
     let (subject, first) = (player.subject, rows.len());
-    let inputs = |player: &Player<'_>| {
-        subject.inputs.iter().map(|input| subject.read(player.state(), &input.variable)).collect::<Vec<_>>()
+    let arguments = |player: &Player<'_>, step: &Step| {
+        let parts =
+            step.call.iter().flat_map(|&method| &subject.methods[method].arguments).flat_map(|own| own.2.clone());
+        parts.map(|input| subject.read(player.state(), &subject.inputs[input].variable)).collect::<Vec<_>>()
     };
     for (pass, index) in (0..passes).flat_map(|pass| (0..steps.len()).map(move |index| (pass, index))) {
         let step = &steps[index];
         if pass == 0 {
             let repeat = (passes > 1 && index == 0).then_some((passes, steps.len()));
             player.begin(step);
-            let arguments = if step.call.is_some() { inputs(player) } else { Vec::new() };
-            rows.push(Observation { repeat, ..Observation::blank(subject, step, arguments) });
+            rows.push(Observation { repeat, ..Observation::blank(subject, step, arguments(player, step)) });
         }
         let outcome = observe(player, step, of_other);
         if outcome.is_err() && passes > 1 {
             // The rest of the pattern must be written, though it was never run to its end.
-            let unseen = |step: &Step| Observation::blank(subject, step, inputs(player));
+            let unseen = |step: &Step| Observation::blank(subject, step, arguments(player, step));
             rows.extend(steps[rows.len() - first..].iter().map(unseen));
         }
         let (mut outputs, row) = (outcome?, &mut rows[first + index]);

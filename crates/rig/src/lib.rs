@@ -7,6 +7,7 @@ pub mod export;
 pub mod generate;
 pub mod mutate;
 mod new;
+pub mod routes;
 mod test;
 mod workspace;
 

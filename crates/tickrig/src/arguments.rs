@@ -30,6 +30,8 @@ pub enum Command {
     Generate(crate::generate::Flags),
     /// Seed one small fault at a time, and list those that no test notices
     Mutate(crate::mutate::Flags),
+    /// Find routes that take every transition of a statechart, and write them as a table
+    Routes(crate::routes::Flags),
     /// Write a statechart as code or as a picture
     #[command(subcommand)]
     Export(crate::export::What),

@@ -6,7 +6,7 @@ use crate::{Status, with_workspace};
 use clap::{Args, ValueEnum};
 use report::printable;
 use rig::generate::{self, Combination, Existing, Generation, GoalKind, Kind, Order, Request, Settled};
-use serde_json::json;
+use serde_json::{Value, json};
 use source::{Diagnostic, Span};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -167,18 +167,16 @@ pub fn run(flags: &Flags) -> Status {
         &flags.common,
         rig::Settings { jobs: flags.jobs, ..flags.common.settings() },
         |workspace, sources| {
-            let is_taken = |path: &&PathBuf| workspace.project.is_edited_by_hand(path) || **path == flags.out;
-            let generation = match flags.json.as_ref().filter(is_taken) {
-                Some(path) => Err(vec![
-                    Diagnostic::error(Span::NONE, format!("{} is a source or a table", path.display()))
-                        .hint("give `--json` another name"),
-                ]),
-                None => workspace.generate(&order, &Bar::counting("goals settled")),
-            };
+            let generation = refuse_as_json(workspace, flags.json.as_deref(), Some(&flags.out))
+                .and_then(|()| workspace.generate(&order, &Bar::counting("goals settled")));
             let generation = generation.and_then(|generation| {
                 show_diagnostics(&generation.warnings, sources);
                 say(|out| show(out, &generation, flags.verbose, started.elapsed()));
-                flags.json.as_ref().map_or(Ok(()), |path| write_json(path, &generation)).map(|()| generation)
+                flags
+                    .json
+                    .as_ref()
+                    .map_or(Ok(()), |path| write_json(path, &goals_as_json(&generation)))
+                    .map(|()| generation)
             });
             match generation {
                 Ok(generation) if generation.has_failures() => Status::Failed,
@@ -215,13 +213,29 @@ fn reason(goal: &Settled) -> Option<String> {
     }
 }
 
-fn write_json(path: &Path, generation: &Generation) -> Result<(), Vec<Diagnostic>> {
+/// `--json` must overwrite nothing that a person edits.
+pub fn refuse_as_json(
+    workspace: &rig::Workspace<'_>,
+    json: Option<&Path>,
+    out: Option<&Path>,
+) -> Result<(), Vec<Diagnostic>> {
+    let Some(path) = json.filter(|&path| workspace.project.is_edited_by_hand(path) || Some(path) == out) else {
+        return Ok(());
+    };
+    let error = Diagnostic::error(Span::NONE, format!("{} is a source or a table", path.display()));
+    Err(vec![error.hint("give `--json` another name")])
+}
+
+pub fn goals_as_json(generation: &Generation) -> Value {
     let goal = |goal: &Settled| {
         let (case, source::Location { file, line, column, .. }) =
             (if let generate::Status::Covered(case) = &goal.status { case.as_ref() } else { None }, &goal.location);
         json!({"kind": goal.kind.name(), "file": file, "line": line, "column": column, "description": goal.description, "status": status(goal), "case": case, "reason": reason(goal)})
     };
-    let document = json!({"format": 1, "goals": generation.goals.iter().map(goal).collect::<Vec<_>>()});
+    json!({"format": 1, "goals": generation.goals.iter().map(goal).collect::<Vec<_>>()})
+}
+
+pub fn write_json(path: &Path, document: &Value) -> Result<(), Vec<Diagnostic>> {
     rig::write_whole(path, true, |file| writeln!(file, "{document:#}")).map_err(|cause| {
         vec![
             Diagnostic::error(Span::NONE, format!("cannot write {}: {cause}", path.display())).hint("check the folder"),
@@ -241,7 +255,8 @@ fn section(goal: &Settled) -> Option<&'static str> {
     })
 }
 
-fn show(out: &mut dyn Write, generation: &Generation, verbose: bool, elapsed: Duration) -> io::Result<()> {
+/// Those that need a look, under headings.
+pub fn list_goals(out: &mut dyn Write, generation: &Generation, verbose: bool) -> io::Result<()> {
     for heading in ["Unreachable", "Unknown", "Proved", "Faults", "Refuted"] {
         let mut goals: Vec<_> = generation.goals.iter().filter(|goal| section(goal) == Some(heading)).collect();
         goals.sort_by_key(|goal| (&goal.location.file, goal.location.line));
@@ -271,16 +286,10 @@ fn show(out: &mut dyn Write, generation: &Generation, verbose: bool, elapsed: Du
             writeln!(out)?;
         }
     }
-    let mut kinds: Vec<Kind> = generation.goals.iter().map(|goal| goal.kind).collect();
-    kinds.sort();
-    kinds.dedup();
-    if !kinds.is_empty() {
-        writeln!(out, "{:10}{}", "", STATUSES.map(|status| format!("{status:>13}")).concat())?;
-    }
-    for kind in kinds {
-        let count = |wanted| generation.goals.iter().filter(|goal| goal.kind == kind && status(goal) == wanted).count();
-        writeln!(out, "{:10}{}", kind.name(), STATUSES.map(|status| format!("{:>13}", count(status))).concat())?;
-    }
+    Ok(())
+}
+
+pub fn list_written(out: &mut dyn Write, generation: &Generation) -> io::Result<()> {
     for written in &generation.written {
         let (verb, which) =
             (if written.appended { "Added" } else { "Wrote" }, if written.fail { "failing case" } else { "case" });
@@ -292,6 +301,22 @@ fn show(out: &mut dyn Write, generation: &Generation, verbose: bool, elapsed: Du
             written.path.display()
         )?;
     }
+    Ok(())
+}
+
+fn show(out: &mut dyn Write, generation: &Generation, verbose: bool, elapsed: Duration) -> io::Result<()> {
+    list_goals(out, generation, verbose)?;
+    let mut kinds: Vec<Kind> = generation.goals.iter().map(|goal| goal.kind).collect();
+    kinds.sort();
+    kinds.dedup();
+    if !kinds.is_empty() {
+        writeln!(out, "{:10}{}", "", STATUSES.map(|status| format!("{status:>13}")).concat())?;
+    }
+    for kind in kinds {
+        let count = |wanted| generation.goals.iter().filter(|goal| goal.kind == kind && status(goal) == wanted).count();
+        writeln!(out, "{:10}{}", kind.name(), STATUSES.map(|status| format!("{:>13}", count(status))).concat())?;
+    }
+    list_written(out, generation)?;
     if generation.written.is_empty() {
         writeln!(out, "Wrote no table: there is no new case")?;
     }

@@ -6,6 +6,7 @@ mod export;
 mod generate;
 mod mutate;
 mod reports;
+mod routes;
 mod tat;
 mod tat_flags;
 mod test;
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
         Command::Mutate(flags) => mutate::run(flags),
         Command::Export(what) => export::run(what),
         Command::Tat(flags) => tat::run(flags),
+        Command::Routes(flags) => routes::run(flags),
         Command::Check(flags) => with_workspace(flags, flags.settings(), check),
         Command::New(flags) => {
             with_workspace(&flags.common, flags.common.settings(), |workspace, sources| new(workspace, flags, sources))

@@ -87,11 +87,17 @@ impl Shape {
         &self.names[vertex.index()]
     }
 
-    /// `Locked -> Open on coin [credit >= 200]`.
-    pub fn describe(&self, id: TransitionId) -> String {
+    /// `Locked -> Open`.
+    pub fn arrow(&self, id: TransitionId) -> String {
         let transition = &self.chart.transitions[id];
         let targets: Vec<_> = transition.targets.iter().map(|&target| self.name(self.drawn_target(target))).collect();
         let arrow = if targets.is_empty() { " stays".to_owned() } else { format!(" -> {}", targets.join(" ")) };
+        format!("{}{arrow}", self.name(transition.source))
+    }
+
+    /// `Locked -> Open on coin [credit >= 200]`.
+    pub fn describe(&self, id: TransitionId) -> String {
+        let transition = &self.chart.transitions[id];
         let (condition, word) = (transition.condition(), if transition.triggers.is_empty() { " " } else { " on " });
         let word = if condition.is_empty() {
             ""
@@ -100,7 +106,7 @@ impl Shape {
         } else {
             word
         };
-        format!("{}{arrow}{word}{condition}", self.name(transition.source))
+        format!("{}{word}{condition}", self.arrow(id))
     }
 
     /// The join, for a state that was added to wait at it.

@@ -13,9 +13,9 @@ pub use subject::{Kind, Request};
 use crate::coverage::Reached;
 use crate::{Progress, Workspace};
 use destination::{Destination, Replayed, faults_path};
-use generate::{Outcome, Refusal, Script};
+use generate::{Generated, Move, Outcome, Refusal, Script};
 use naming::CaseNames;
-use source::{Diagnostic, Location, Span};
+use source::{Diagnostic, Location, Sources, Span};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -70,12 +70,35 @@ pub(crate) fn refused(refusal: Refusal, request: &Request) -> Vec<Diagnostic> {
             Diagnostic::error(Span::NONE, format!("no inputs satisfy `{premises}`"))
                 .hint("correct `--assume` or `--fix`")
         }
+        Refusal::TooLarge(error) => error,
         Refusal::Start(fault) => {
             let message =
                 format!("`{}` faults before its first cycle: {}", request.unit, subject::fault_name(&fault.kind));
             Diagnostic::error(fault.calls[0].1, message).hint("mend its initial values or its FB_init")
         }
     }]
+}
+
+/// Runs a search with this seed, budget and stop, and passes on its progress.
+pub(crate) fn searching<T>(
+    subject: &Subject,
+    (seed, budget, stop): (u64, Duration, &AtomicBool),
+    covered: &[usize],
+    sources: &Sources,
+    progress: &dyn Progress,
+    search: impl FnOnce(&generate::Options<'_>) -> T,
+) -> T {
+    progress.planned(subject.goals.len());
+    let told = AtomicUsize::new(0);
+    let tell = |settled: usize| progress.finished(settled.saturating_sub(told.fetch_max(settled, Ordering::Relaxed)));
+    search(&generate::Options {
+        seed,
+        budget,
+        stop,
+        covered,
+        is_users: &|span| sources.is_users(span),
+        progress: &tell,
+    })
 }
 
 impl Workspace<'_> {
@@ -128,25 +151,31 @@ impl Workspace<'_> {
         progress: &dyn Progress,
     ) -> Checked<Generation> {
         let criteria = &order.request.criteria;
-        let mut reached = if order.extend { self.reached_already(criteria, files)? } else { Reached::default() };
+        let reached = if order.extend { self.reached_already(criteria, files)? } else { Reached::default() };
         let is_reached =
             |goal: &Goal| matches!(goal.kind, Kind::Coverage(kind) if reached.contains((goal.span, kind, goal.way)));
         let covered: Vec<usize> = (0..subject.goals.len()).filter(|&goal| is_reached(&subject.goals[goal])).collect();
-        progress.planned(subject.goals.len());
-        let told = AtomicUsize::new(0);
-        let tell =
-            |settled: usize| progress.finished(settled.saturating_sub(told.fetch_max(settled, Ordering::Relaxed)));
-        let (sources, &Order { seed, budget, stop, .. }) = (self.sources, order);
-        let options = generate::Options {
-            seed,
-            budget,
-            stop,
-            covered: &covered,
-            is_users: &|span| sources.is_users(span),
-            progress: &tell,
-        };
-        let generated = generate::generate(subject, &options).map_err(|refusal| refused(refusal, &order.request))?;
+        let limits = (order.seed, order.budget, order.stop);
+        let generated = searching(subject, limits, &covered, self.sources, progress, |options| {
+            generate::generate(subject, options)
+        });
+        let generated = generated.map_err(|refusal| refused(refusal, &order.request))?;
+        let (mut generation, replays) = self.settle(subject, &generated, files, criteria, reached, &|_, _| None)?;
+        generation.write(&replays, files).map(|()| generation)
+    }
 
+    /// Replays the cases as tables, and says what became of each goal. A case is named for its goal, unless `own_case`
+    /// gives one for its index and script.
+    pub(crate) fn settle<'g>(
+        &self,
+        subject: &Subject,
+        generated: &'g Generated,
+        files: &[Destination; 2],
+        criteria: &[GoalKind],
+        mut reached: Reached,
+        own_case: &dyn Fn(usize, &'g [Move]) -> Option<Case<'g>>,
+    ) -> Checked<(Generation, Vec<Replayed>)> {
+        let sources = self.sources;
         let (mut generation, mut replays) = (Generation::default(), Vec::new());
         let mut names = vec![None; generated.cases.len()];
         for (file, fails) in files.iter().zip([false, true]) {
@@ -159,7 +188,10 @@ impl Workspace<'_> {
                     (Kind::Property, _) => Expects::Property(naming::text(goal.span, sources)),
                     _ => Expects::Recorded,
                 };
-                Case { name: taken.of(goal, &subject.unit, sources), script, expects }
+                own_case(index, script).unwrap_or_else(|| Case {
+                    expects,
+                    ..Case::recorded(taken.of(goal, &subject.unit, sources), script)
+                })
             };
             let mut cases: Vec<_> = own.iter().map(case).collect();
             // A fault that the file has a case for needs no second one.
@@ -176,12 +208,13 @@ impl Workspace<'_> {
                 }
                 !is_known(case)
             });
-            let replayed = self.replay(subject, file, cases, criteria)?;
+            let mut replayed = self.replay(subject, file, cases, criteria)?;
             replayed.kept.iter().for_each(|&case| names[fresh[case].0] = Some(fresh[case].1.clone()));
             reached.merge(&replayed.reached);
+            generation.warnings.append(&mut replayed.warnings);
             replays.push(replayed);
         }
-        for (goal, outcome) in generated.goals {
+        for (goal, outcome) in &generated.goals {
             let is_confirmed = match goal.kind {
                 Kind::Coverage(kind) => reached.contains((goal.span, kind, goal.way)),
                 // A fault of the unit that this one is held against shows in no table of this one.
@@ -189,7 +222,7 @@ impl Workspace<'_> {
             };
             let status = match outcome {
                 Outcome::Covered(None) => Status::Covered(None),
-                Outcome::Covered(Some(case)) if is_confirmed => Status::Covered(names[case].clone()),
+                Outcome::Covered(Some(case)) if is_confirmed => Status::Covered(names[*case].clone()),
                 Outcome::Covered(_) => Status::Unknown("a way to it was found, but no table takes it".to_owned()),
                 _ if is_confirmed => Status::Covered(None),
                 Outcome::Unreachable(proof) => Status::Unreachable {
@@ -201,16 +234,16 @@ impl Workspace<'_> {
                         .cloned()
                         .collect(),
                     // What ties two units together is too long to read.
-                    reason: Some(proof.reason).filter(|reason| !reason.is_empty() && goal.way != "differs"),
+                    reason: Some(proof.reason.clone()).filter(|reason| !reason.is_empty() && goal.way != "differs"),
                 },
-                Outcome::Unknown(why) => Status::Unknown(why),
+                Outcome::Unknown(why) => Status::Unknown(why.clone()),
             };
             let is_proved = goal.kind == Kind::Property && matches!(status, Status::Unreachable { .. });
-            let description = if is_proved { naming::proved(&goal, sources) } else { naming::describe(&goal, sources) };
+            let description = if is_proved { naming::proved(goal, sources) } else { naming::describe(goal, sources) };
             let location = sources.locate(goal.span).unwrap_or_default();
             generation.goals.push(Settled { kind: goal.kind, location, description, status });
         }
-        generation.write(replays, files)
+        Ok((generation, replays))
     }
 
     fn combine(
@@ -231,26 +264,22 @@ impl Workspace<'_> {
         let replay = |file: &Destination, name: &str, scripts: &[Script]| {
             let mut taken = CaseNames::beside(file.case_names());
             let cases = scripts.iter().filter(|script| !script.is_empty());
-            self.replay(
-                subject,
-                file,
-                cases.map(|script| Case { name: taken.unique(name), script, expects: Expects::Recorded }).collect(),
-                &[],
-            )
+            self.replay(subject, file, cases.map(|script| Case::recorded(taken.unique(name), script)).collect(), &[])
         };
         let replays =
             vec![replay(&files[0], name, &[script])?, replay(&files[1], "a combination that faults", &faulting)?];
-        Generation::default().write(replays, files)
+        let warnings = replays.iter().flat_map(|replayed| replayed.warnings.clone()).collect();
+        let mut generation = Generation { warnings, ..Generation::default() };
+        generation.write(&replays, files).map(|()| generation)
     }
 }
 
 impl Generation {
-    fn write(mut self, replays: Vec<Replayed>, files: &[Destination]) -> Checked<Self> {
-        for (replayed, file) in replays.into_iter().zip(files) {
+    pub(crate) fn write(&mut self, replays: &[Replayed], files: &[Destination]) -> Checked<()> {
+        for (replayed, file) in replays.iter().zip(files) {
             self.written.extend(replayed.write(file)?);
-            self.warnings.extend(replayed.warnings);
         }
-        Ok(self)
+        Ok(())
     }
 
     /// A fault or a violation was reached.

@@ -3,7 +3,7 @@
 use super::bench::Bench;
 use super::{Checked, Fate, Mutation};
 use crate::generate::naming::CaseNames;
-use crate::generate::transcript::{Case, Expects};
+use crate::generate::transcript::Case;
 use crate::generate::{Existing, refused};
 use crate::{Progress, Workspace};
 use ir::GoalKind;
@@ -66,11 +66,7 @@ impl Workspace<'_> {
                 }
                 None => names.unique("coverage"),
             };
-            let cases = catch.cases.iter().map(|(script, survivor)| Case {
-                name: name(*survivor),
-                script,
-                expects: Expects::Recorded,
-            });
+            let cases = catch.cases.iter().map(|(script, survivor)| Case::recorded(name(*survivor), script));
             let replayed = self.replay(&subject, &destination, cases.collect(), &[])?;
             let written = replayed.write(&destination)?;
             if written.is_some() {

@@ -75,7 +75,7 @@ const OTHER: &str = "OtherUnit";
 pub fn build(request: &Request, library: &Library, sources: &Sources) -> Result<Subject, Vec<Diagnostic>> {
     let mut compiler = Compiler::new(library, sources, Mocks::default());
     // The unit's entries are reached only where there are criteria.
-    compiler.criteria = request.criteria.iter().copied().chain([GoalKind::Statement]).collect();
+    compiler.criteria = if request.criteria.is_empty() { vec![GoalKind::Statement] } else { request.criteria.clone() };
     let origin = flag_text("--unit", &request.unit, sources);
     let (held, referents, located, free, fixed, variables, constants, methods, outputs, properties) =
         Default::default();
