@@ -7,7 +7,11 @@ use chart::code::Binary;
 use chart::{RegionId, TransitionId};
 use ir::arithmetic::Comparison;
 use rustc_hash::FxHashMap;
+use source::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Each is a condition in the code.
+const MOST_CONFLICTS: usize = 250_000;
 
 impl Lowerer<'_, '_> {
     /// `None` if nothing is chosen before it is taken.
@@ -78,8 +82,14 @@ impl Lowerer<'_, '_> {
     }
 
     fn conflicts(&mut self, chosen: &[Vec<TransitionId>]) -> Block {
-        let (typed, mut winners) = (self.typed, BTreeMap::<_, BTreeSet<_>>::new());
+        let (typed, mut winners, mut pairs) = (self.typed, BTreeMap::<_, BTreeSet<_>>::new(), 0);
         for &id in chosen.iter().flatten() {
+            if pairs > MOST_CONFLICTS {
+                let message = format!("more than {MOST_CONFLICTS} pairs of transitions in parallel regions conflict");
+                let error = Diagnostic::error(self.shape.chart.transitions[id].span, message);
+                self.typer.errors.push(error.hint("leave the parallel state by one transition of its own"));
+                return Block::new();
+            }
             let own = &typed.transitions[id.index()];
             for &other in self.rival_regions(id).into_iter().flat_map(|region| &chosen[region.index()]) {
                 let theirs = &typed.transitions[other.index()];
@@ -88,7 +98,7 @@ impl Lowerer<'_, '_> {
                 // SCXML's transitions with no target leave nothing, and so conflict with nothing.
                 if share_trigger && !(self.in_lockstep && self.shape.chart.transitions[other].targets.is_empty()) {
                     let (own, theirs) = (self.rank(id), self.rank(other));
-                    winners.entry(own.max(theirs)).or_default().insert(own.min(theirs));
+                    pairs += usize::from(winners.entry(own.max(theirs)).or_default().insert(own.min(theirs)));
                 }
             }
         }

@@ -19,6 +19,9 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     throw true try typedef typeid typename typeof union unix unsigned using virtual void volatile while xor xor_eq NULL \
     now_ms faulted_ strcmp";
 
+/// A comment in the header, and what stands under it.
+type Group<T> = (&'static str, fn(T) -> bool);
+
 pub struct Files {
     pub header: String,
     pub source: String,
@@ -174,7 +177,7 @@ impl Printer<'_> {
         }
         self.line(&format!("typedef struct {chart} {{"));
         self.depth += 1;
-        let groups: [(&str, fn(Role) -> bool); 4] = [
+        let groups: [Group<Role>; 4] = [
             ("Inputs: set them before each call.", |role| role == Role::Input),
             ("Outputs.", |role| matches!(role, Role::Output | Role::Region(_) | Role::Faulted)),
             ("The chart's variables.", |role| role == Role::Internal),
@@ -209,7 +212,7 @@ impl Printer<'_> {
         } else {
             "Call it once in each cycle."
         };
-        let groups: [(&str, fn(&Purpose) -> bool); 4] = [
+        let groups: [Group<&Purpose>; 4] = [
             (step, |purpose| *purpose == Purpose::Step),
             ("The events. Each is handled to its end before the call returns.", |purpose| {
                 matches!(purpose, Purpose::Event(_))

@@ -1,7 +1,6 @@
 //! The program as source text.
 
 pub mod c;
-mod log;
 pub mod st;
 
 use crate::program::{Expr, ExprKind, Program};

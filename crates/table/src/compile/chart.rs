@@ -200,7 +200,7 @@ pub fn with_plain_strings(arguments: &str) -> String {
     let piece = |(index, piece): (usize, &str)| {
         if index % 2 == 1 { ir::literal::quote(piece, false) } else { piece.to_owned() }
     };
-    if arguments.matches('"').count() % 2 == 0 {
+    if arguments.matches('"').count().is_multiple_of(2) {
         arguments.split('"').enumerate().map(piece).collect()
     } else {
         arguments.to_owned()

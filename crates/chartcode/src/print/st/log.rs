@@ -2,7 +2,7 @@
 //!
 //! A call is a word for its name and a word for each argument. Names and strings are hashed, so that two charts agree.
 
-use super::st::Printer;
+use super::Printer;
 use crate::program::{self, Function, Program, Purpose, StmtKind, Type};
 use st::chart::{LOG, LOGGED, LOGGING, PARTIAL};
 
