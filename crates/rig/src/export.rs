@@ -1,12 +1,13 @@
 //! `export`: code or a picture from a chart.
 
-use crate::Workspace;
 use crate::charts::Chart;
+use crate::{Workspace, routes};
 use chartcode::Goal;
 use diagram::Overlay;
 use ir::GoalKind;
 use source::{Diagnostic, Span};
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 type Checked<T> = Result<T, Vec<Diagnostic>>;
@@ -30,6 +31,8 @@ pub enum Picture {
 pub enum Marking {
     /// What the project's tests reach.
     Coverage,
+    /// The steps of the route that `routes` gives this number.
+    Route(NonZeroUsize),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +76,7 @@ impl Workspace<'_> {
         let (chart, lowered) = self.chosen_chart(export.unit)?;
         let (overlay, suffix) = match marking {
             None => (Overlay::None, String::new()),
+            Some(Marking::Route(number)) => (self.route_overlay(number, export.unit)?, format!(".route{number}")),
             Some(Marking::Coverage) => (self.threads.install(|| self.chart_coverage(chart))?, ".coverage".to_owned()),
         };
         let draw = |picture: &Picture| {
@@ -91,6 +95,18 @@ impl Workspace<'_> {
         };
         let files = self.threads.install(|| pictures.iter().map(draw).collect::<Checked<_>>())?;
         export.write(&(chartcode::block_name(&lowered.drawn.name) + &suffix), files)
+    }
+
+    fn route_overlay(&self, number: NonZeroUsize, unit: Option<&str>) -> Checked<Overlay> {
+        let routes =
+            self.routes(&routes::Order { unit: unit.map(str::to_owned), ..routes::Order::default() }, &())?.routes;
+        let Some(route) = routes.get(number.get() - 1) else {
+            let error =
+                Diagnostic::error(Span::NONE, format!("there is no route {number}: the chart has {}", routes.len()));
+            return Err(vec![error.hint("`tickrig routes` lists them")]);
+        };
+        let steps = route.steps.iter().map(|step| step.transitions.clone()).collect();
+        Ok(Overlay::Route { title: format!("Route {number} of {}", routes.len()), steps })
     }
 
     fn chart_coverage(&self, chart: &Chart) -> Checked<Overlay> {

@@ -5,6 +5,7 @@ use crate::console::{say, show_diagnostics};
 use crate::{Status, with_workspace};
 use clap::{Args, Subcommand, ValueEnum};
 use rig::export::{Export, Language, Marking, Picture};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 #[derive(Subcommand)]
@@ -25,6 +26,9 @@ pub struct Drawing {
     /// Mark the states and transitions that the tables under the paths reach
     #[arg(long)]
     coverage: bool,
+    /// Number the steps of this route, of those that `tickrig routes` prints
+    #[arg(long, value_name = "N", conflicts_with = "coverage")]
+    route: Option<NonZeroUsize>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -70,9 +74,13 @@ pub fn run(what: &What) -> Status {
         let written = match what {
             What::C(_) => workspace.export_code(Language::C, &export),
             What::St(_) => workspace.export_code(Language::StructuredText, &export),
-            What::Diagram(Drawing { format, coverage, .. }) => {
+            What::Diagram(Drawing { format, coverage, route, .. }) => {
                 let pictures: Vec<_> = format.iter().map(|format| format.picture()).collect();
-                workspace.export_diagram(&pictures, coverage.then_some(Marking::Coverage), &export)
+                workspace.export_diagram(
+                    &pictures,
+                    route.map(Marking::Route).or(coverage.then_some(Marking::Coverage)),
+                    &export,
+                )
             }
         };
         match written {

@@ -68,7 +68,7 @@ fn a_chart_is_proved_equal_to_its_block_until_one_token_changes() {
             folder.run("gen --unit Equivalent --against SF_Equivalent --out g.csv --criteria state --budget 5m");
         (output.status, output.out.contains("behaves as SF_Equivalent does"), folder.run("test").status)
     };
-    assert_eq!(against(EQUIVALENT), (0, true, 0));
+    assert_eq!(against(&EQUIVALENT.replace("WORD", "uint16_t")), (0, true, 0));
     let changed =
         EQUIVALENT.replace("FromActiveWait --> Init : [!S_ChannelA &&", "FromActiveWait --> Init : [!S_ChannelA ||");
     assert_eq!(against(&changed), (1, false, 1));

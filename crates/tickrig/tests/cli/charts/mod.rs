@@ -3,6 +3,7 @@
 mod agreement;
 mod checks;
 mod commands;
+mod example;
 mod random;
 mod refusals;
 mod scxml;
