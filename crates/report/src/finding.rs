@@ -86,7 +86,12 @@ impl Findings {
 /// Writes the findings of a system test, without its title.
 pub fn findings(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     let writer = Findings { styled: true, limit: usize::MAX };
-    case.findings.iter().try_for_each(|finding| writer.write_details(out, finding, BAD))
+    case.findings.iter().try_for_each(|finding| {
+        if finding.weight == Weight::Warning {
+            write!(out, "  {DOUBTFUL}WARN{DOUBTFUL:#}")?;
+        }
+        writer.write_details(out, finding, BAD)
+    })
 }
 
 /// The lines of a program's output that a finding quotes.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffTag};
+use std::collections::hash_map::Entry;
 use std::io::Write;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -84,10 +85,20 @@ fn in_order(skipped: usize, reference: &[u8], output: &[u8]) -> Vec<u8> {
 fn in_any_order(reference: &[u8], output: &[u8]) -> Option<Vec<u8>> {
     let mut surplus = FxHashMap::<&[u8], isize>::default();
     let sides = [("< ", reference, 1), ("> ", output, -1)];
-    for (_, text, step) in sides {
-        lines(text).for_each(|line| *surplus.entry(without_end(line)).or_default() += step);
+    // The sides take turns, so that lines which have moved only a little cancel soon, and the map stays small.
+    let mut rests = [reference, output].map(|text| lines(text).map(without_end));
+    while let pair = rests.each_mut().map(Iterator::next)
+        && pair != [None; 2]
+    {
+        for (line, step) in pair.into_iter().zip([1, -1]).filter(|_| pair[0] != pair[1]) {
+            match line.map(|line| surplus.entry(line)) {
+                Some(Entry::Occupied(count)) if *count.get() == -step => drop(count.remove()),
+                Some(count) => *count.or_default() += step,
+                None => {}
+            }
+        }
     }
-    if surplus.values().all(|&count| count == 0) {
+    if surplus.is_empty() {
         return None;
     }
     let (mut difference, mut is_cut) = (Vec::new(), false);

@@ -65,6 +65,7 @@ impl Trial<'_> {
         if let Err(problem) = played.and_then(|played| self.judge(played, &mut tested)) {
             tested.case.findings.push(self.finding(FindingKind::Setup, problem));
         }
+        tested.case.findings.sort_by_key(|finding| finding.weight != Weight::Failure);
         let failures = || tested.case.findings.iter().filter(|finding| finding.weight == Weight::Failure);
         tested.case.verdict = match failures().next() {
             None => Verdict::Passed,

@@ -60,7 +60,7 @@ fn a_tests_epilogue_only_warns_and_runs_after_a_timeout() {
     Module::with(&[("TestList", "1 t true EPILOGUE false"), ("ref/t.ref", "")]).ends(
         "",
         0,
-        "the epilogue of `t` failed",
+        "WARN  TestList:1:19: the epilogue of `t` failed",
     );
     let module = Module::with(&[("TestList", "1 t {sleep 600} EPILOGUE {touch ended}")]);
     module.ends("TEST_WAIT=0.5", 1, "timed out");
