@@ -5,6 +5,7 @@ use crate::filter::{Filters, Tools};
 use crate::list::{List, Test, Word};
 use crate::variables::Variables;
 use crate::{Kind, files, make, platform};
+use regex::bytes::Regex;
 use source::{Diagnostic, Span};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -82,14 +83,15 @@ fn has_list(driver: &Driver<'_>, folder: &Path) -> bool {
 
 /// Some Makefiles write the list, from one of several. Until they have, it is missing or out of date.
 pub fn will_be_made(driver: &Driver<'_>, folder: &Path) -> bool {
-    let is_list = |word: &str| match &driver.options.list {
-        Some(list) => list == Path::new(word),
-        None => LISTS.contains(&word),
+    let Ok(Some(makefile)) = files::read(&folder.join(make::MAKEFILE), files::LARGEST_SETTINGS) else { return false };
+    let names = driver.options.list.as_deref().map_or(LISTS.join("|"), |list| regex::escape(&list.to_string_lossy()));
+    let list = format!(r"(\./)?({names})");
+    let pattern = match list_path(driver, folder) {
+        None => format!(r"^([^#\n]*[\s>])?{list}([\s;:]|$)"),
+        // As a target, or as where a redirection or a copy goes.
+        Some(_) => format!(r"^{list}\s*:|^[^#\n]*(>[ \t]*|\b((?i:cp)|ln|mv)\b[^;#\n]*[ \t]){list}\s*([;&]|$)"),
     };
-    let text = files::read(&folder.join(make::MAKEFILE), files::LARGEST_SETTINGS).ok().flatten().unwrap_or_default();
-    let text = String::from_utf8_lossy(&text);
-    let code = text.lines().filter_map(|line| line.split('#').next());
-    code.flat_map(|code| code.split([' ', '\t', ':', ';', '>'])).any(|word| is_list(word.trim_start_matches("./")))
+    Regex::new(&format!("(?m){pattern}")).is_ok_and(|regex| regex.is_match(&makefile))
 }
 
 fn is_test_here(driver: &Driver<'_>, word: &str) -> bool {

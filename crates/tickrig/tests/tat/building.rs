@@ -28,6 +28,7 @@ fn a_run_builds_and_cleans() {
 #[test]
 fn a_faulty_list_is_reported_before_anything_is_built() {
     let module = module("t\nENVIRONMENT ws\n\n1 u \"open", "");
+    module.write("Makefile", format!("{MAKEFILE}dist: TestList\n\tcp TestList out; tat -f TestList\n"));
     let output = module.ends("", 2, "TestList:2:1");
     assert!(output.err.contains("TestList:4:5") && !module.path("../out/make").exists());
 }
@@ -48,7 +49,7 @@ fn make_may_write_the_list() {
     let makefile = "all:\n\tcp list TestList.lite\nclean:\n\trm -f TestList.lite";
     let module = Module::with(&[("Makefile", makefile), ("list", "1 t {echo made}")]);
     assert_eq!(module.generates(""), "1 - made\n");
-    module.write("TestList", "1 t {echo old}");
+    module.write("TestList", "1 t {stale");
     module.passes("");
 }
 
