@@ -92,5 +92,7 @@ fn any_moment_will_do() {
         finish(run);
         module.passes("");
         assert_eq!((module.survivors(), module.names_in("../out")), (vec![], vec!["pids".to_owned()]));
+        // In time, other processes get these ids.
+        module.write("../out/pids", "");
     }
 }

@@ -43,15 +43,12 @@ fn what_the_module_builds_comes_first() {
 
 #[test]
 fn background_programs_get_a_head_start_and_are_ended_with_their_children() {
-    let server =
-        format!("trap 'echo too late' TERM; {STRAY}echo $$ >>$OUT/pids; sleep 0.5; echo up | tee $OUT/up; wait");
-    let module = Module::with(&[
-        ("TestList", "1 t server {cat ../out/up}\n2 gone check"),
-        ("server", &server),
-        ("check", "for id in $(cat $OUT/pids); do ps -o stat= -p $id 2>/dev/null | grep -v Z; done; true"),
-    ]);
+    let child = "(trap 'echo ended >$OUT/child; exit' TERM; sleep 600 & wait) &";
+    let server = format!("trap 'echo too late' TERM; {STRAY}{child} sleep 0.2; echo up | tee $OUT/up; wait");
+    let list = "1 t server {cat ../out/up}\n2 next {cat ../out/child}";
+    let module = Module::with(&[("TestList", list), ("server", &server)]);
     assert_eq!(module.generates(""), "1 - up\n2 - up\n");
-    assert_eq!(module.read("ref/gone.ref"), "");
+    assert_eq!(module.read("ref/next.ref"), "1 - ended\n");
     module.assert_clean();
 }
 

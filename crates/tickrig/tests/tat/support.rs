@@ -151,7 +151,12 @@ pub fn signal(name: &str, id: impl std::fmt::Display) -> bool {
 
 /// A container's first process may never reap those that have ended.
 fn is_running(id: &str) -> bool {
-    signal("0", id) && !fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|state| state.contains(") Z "))
+    match cfg!(target_os = "linux") {
+        true => {
+            fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|it| !it.contains(") Z ") && !it.contains(") X "))
+        }
+        false => signal("0", id),
+    }
 }
 
 /// A line for a script: leaves a process behind that only the driver will end.
