@@ -145,8 +145,9 @@ pub fn combine(subject: &Subject, combination: Combination) -> Result<Option<(Sc
     let engine = Engine::new(subject.machine.clone(), subject.cycle, engine::Options::default());
     let mut player = Player::new(subject, &engine, Deadline::never());
     let initial = player.start().map_err(Refusal::Start)?;
-    let inputs =
-        (0..subject.inputs.len()).filter(|&input| matches!(subject.inputs[input].kind, InputKind::Held { .. }));
+    let inputs = (0..subject.inputs.len()).filter(|&input| {
+        matches!(subject.inputs[input].kind, InputKind::Held { .. }) && !subject.is_later_answer(input)
+    });
     let domains: Vec<(usize, Vec<Value>)> = inputs.map(|input| (input, values_of(subject, input, &initial))).collect();
     let counts: Vec<usize> = domains.iter().map(|(_, values)| values.len()).collect();
     let step = |row: &[usize]| Step {

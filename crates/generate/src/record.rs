@@ -29,6 +29,8 @@ pub struct Observation {
     /// The parts of the arguments of the step's call, and what it returned.
     pub arguments: Vec<subject::Value>,
     pub result: Option<Vec<u8>>,
+    /// Where the subject has sequences: all inputs, as the step begins.
+    pub inputs: Vec<subject::Value>,
 }
 
 impl Observation {
@@ -42,6 +44,7 @@ impl Observation {
             calls: None,
             arguments,
             result: None,
+            inputs: Vec::new(),
         }
     }
 
@@ -165,18 +168,22 @@ fn record_move(
             step.call.iter().flat_map(|&method| &subject.methods[method].arguments).flat_map(|own| own.2.clone());
         parts.map(|input| subject.read(player.state(), &subject.inputs[input].variable)).collect::<Vec<_>>()
     };
+    let unseen = |player: &Player<'_>, step: &Step| {
+        let inputs = subject.inputs.iter().take_while(|_| !subject.sequences.is_empty());
+        let inputs = inputs.map(|input| subject.read(player.state(), &input.variable)).collect();
+        Observation { inputs, ..Observation::blank(subject, step, arguments(player, step)) }
+    };
     for (pass, index) in (0..passes).flat_map(|pass| (0..steps.len()).map(move |index| (pass, index))) {
         let step = &steps[index];
         if pass == 0 {
             let repeat = (passes > 1 && index == 0).then_some((passes, steps.len()));
             player.begin(step);
-            rows.push(Observation { repeat, ..Observation::blank(subject, step, arguments(player, step)) });
+            rows.push(Observation { repeat, ..unseen(player, step) });
         }
         let outcome = observe(player, step, of_other);
         if outcome.is_err() && passes > 1 {
             // The rest of the pattern must be written, though it was never run to its end.
-            let unseen = |step: &Step| Observation::blank(subject, step, arguments(player, step));
-            rows.extend(steps[rows.len() - first..].iter().map(unseen));
+            rows.extend(steps[rows.len() - first..].iter().map(|step| unseen(player, step)));
         }
         let (mut outputs, row) = (outcome?, &mut rows[first + index]);
         let state = outputs.pop().unwrap_or(Observed::Nothing);

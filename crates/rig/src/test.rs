@@ -142,7 +142,7 @@ impl Workspace<'_> {
             engine: engine::Options { mode, skip: settings.no_skip != Some(true) },
             trace: settings.vcd.is_some(),
         };
-        let for_table = table::Options { cycle: self.cycle, trace: options.trace };
+        let for_table = table::Options { cycle: self.cycle, trace: options.trace, messages: false };
         match table::Plan::noting(criteria, table, &self.library, self.sources, for_table) {
             Ok(plan) => {
                 let finished = |cases| progress.finished(cases);

@@ -2,6 +2,7 @@
 
 mod cancel;
 mod explain;
+mod follow;
 mod noted;
 mod play;
 mod schedule;
@@ -11,6 +12,7 @@ mod shed;
 mod trial;
 
 pub use cancel::Turn;
+pub use follow::{Followed, follow};
 pub use noted::{Noted, Raised};
 pub use schedule::{Finished, run};
 pub use select::{select, skipped};

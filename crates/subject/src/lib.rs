@@ -44,6 +44,8 @@ pub struct Subject {
     /// anything, except that `inputs` keep to their enums and subranges. The clock is not listed.
     pub free: Vec<Range<u32>>,
     pub methods: Vec<Method>,
+    /// What the stubs of an architecture give.
+    pub sequences: Vec<Sequence>,
     pub outputs: Vec<Output>,
     /// Of a chart: its own, and then those of the unit that it is held against.
     pub states: [Option<States>; 2],
@@ -108,6 +110,17 @@ pub enum InputKind {
     Global,
     /// An argument of the method with this index.
     Argument(usize),
+}
+
+/// The inputs that one cell sets together: a stub's answers to its next calls. They are given by their names.
+#[derive(Clone, Debug)]
+pub struct Sequence {
+    pub heading: String,
+    pub ty: TypeId,
+    /// The parts of each value.
+    pub values: Vec<Vec<String>>,
+    /// The index of the last value that counts, where there can be several.
+    pub last: Option<String>,
 }
 
 #[derive(Clone, Debug)]

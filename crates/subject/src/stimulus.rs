@@ -20,9 +20,9 @@ pub struct Step {
     pub cycles: u64,
 }
 
-impl Subject {
-    pub fn read(&self, memory: &[u8], variable: &Variable) -> Value {
-        let (bytes, types) = (&memory[variable.offset as usize..], &self.machine.types);
+impl Variable {
+    pub fn read(&self, types: &ir::Types, memory: &[u8]) -> Value {
+        let (variable, bytes) = (self, &memory[self.offset as usize..]);
         match (variable.bit, types.scalar(variable.ty)) {
             (Some(bit), _) => Value::Bits((bytes[0] >> bit & 1).into()),
             (_, Some(scalar)) => Value::Bits(scalar.load(bytes)),
@@ -33,6 +33,23 @@ impl Subject {
                 Value::Text(bytes[..length * unit].into())
             }
         }
+    }
+}
+
+impl Subject {
+    pub fn read(&self, memory: &[u8], variable: &Variable) -> Value {
+        variable.read(&self.machine.types, memory)
+    }
+
+    /// The index of an input that a `Sequence` names.
+    pub fn input_named(&self, name: &str) -> usize {
+        self.inputs.iter().position(|input| input.variable.name == name).expect("a sequence names inputs")
+    }
+
+    /// Whether an input is part of a sequence, and not of its first value.
+    pub fn is_later_answer(&self, input: usize) -> bool {
+        let mut later = self.sequences.iter().flat_map(|own| own.values[1..].iter().flatten().chain(&own.last));
+        later.any(|name| *name == self.inputs[input].variable.name)
     }
 
     fn write(&self, memory: &mut [u8], variable: &Variable, value: &Value) {

@@ -3,7 +3,7 @@
 use crate::heading::{Heading, OWN, Own, Vocabulary};
 use crate::{Checked, Format};
 use source::{Diagnostic, Span};
-use st::{Ident, Library};
+use st::Library;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Column {
@@ -39,7 +39,7 @@ pub fn default_cycle(unit: &str, library: &Library, flag: Option<u64>) -> u64 {
 
 /// Whether a unit has a variable or property of this name.
 pub fn has_variable(library: &Library, unit: &str, name: &str) -> bool {
-    library.unit(&Ident::new(unit, Span::NONE)).is_ok_and(|unit| Vocabulary::new(library, unit).has_variable(name))
+    library.testee(unit, Span::NONE).is_ok_and(|(_, unit)| Vocabulary::new(library, unit).has_variable(name))
 }
 
 /// `T#5m`, for so many nanoseconds.

@@ -117,6 +117,8 @@ VAR Holds : BOOL; Expected : DINT; (*@Counters*) END_VAR
 (*@Called*)
 END_METHOD
 
+(*@Methods*)
+
 // Before any variable starts.
 METHOD SetClock
 (*@SetClock*)

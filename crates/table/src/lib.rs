@@ -22,6 +22,7 @@ pub use compile::{Options, compile};
 pub use draft::{Column, Draft, default_cycle, has_variable, time_literal};
 pub use heading::Own;
 pub use outline::{Case, Segment, Table, Timeout};
+pub use plan::messages::{CONTEXT, Message, Purpose, Spell, UNIT};
 pub use plan::{Breach, Entries, OnError, Plan, Recorder, Retrial, Words};
 pub use recognise::{is_table, read};
 pub use sheet::{Format, Sheet};

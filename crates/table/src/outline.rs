@@ -100,7 +100,7 @@ impl Table {
             );
         }
         let Reader { steps, timeouts, .. } = reader;
-        let testee = unit.name.to_string();
+        let testee = unit.unit_name();
         if errors.is_empty() {
             Ok(Self {
                 sheet,
@@ -122,6 +122,12 @@ impl Table {
     /// The file, and the sheet in it.
     pub fn span(&self) -> Span {
         Span::whole(self.sheet.file)
+    }
+
+    /// The testee's own block, or that of its architecture.
+    pub(crate) fn block(&self, library: &Library) -> Checked<Arc<st::ast::Pou>> {
+        let st::ast::TypeKind::Named(name) = &self.declaration.ty.kind else { unreachable!("a testee has a name") };
+        library.unit(name)
     }
 
     /// Whether a `Var` row declares this name.

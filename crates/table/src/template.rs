@@ -1,16 +1,18 @@
 //! The empty table that `tickrig new` writes.
 
 use crate::heading::{Own, Vocabulary};
-use crate::{Checked, Column, Draft, Format, default_cycle};
+use crate::{Checked, Column, Draft, default_cycle};
 use ir::Role;
 use source::Span;
 use st::Library;
 use st::ast::PouKind;
 
-/// The bytes of a table with a column for each of the unit's inputs and outputs. `cycle` is in nanoseconds.
-pub fn template(unit: &str, library: &Library, cycle: Option<u64>, format: Format) -> Checked<Vec<u8>> {
+/// A table with no rows, and a column for each of the unit's inputs and outputs. `cycle` is in nanoseconds.
+pub fn template(unit: &str, library: &Library, cycle: Option<u64>) -> Checked<Draft> {
     let (asked, unit) = (unit, library.testee(unit, Span::NONE)?.1);
-    let chart = library.chart(&unit);
+    let (chart, architecture) = (library.chart(&unit), library.architecture(&unit));
+    let is_linked =
+        |name: &str| unit.attributes.values(st::architecture::END).any(|end| end.eq_ignore_ascii_case(name));
     let vocabulary = Vocabulary::new(library, unit.clone());
     vocabulary.lineage.iter().find_map(|pou| pou.errors.first()).map_or(Ok(()), |error| Err(error.clone()))?;
     let variables: Vec<_> = vocabulary.lineage.iter().rev().flat_map(|pou| pou.variables.iter()).collect();
@@ -19,6 +21,7 @@ pub fn template(unit: &str, library: &Library, cycle: Option<u64>, format: Forma
             .iter()
             .filter(move |variable| variable.role() == role && !variable.attributes.has(st::chart::REGION))
             .map(|variable| &*variable.name.text)
+            .filter(|name| !is_linked(name))
     };
     let mut members = vocabulary.lineage.iter().flat_map(|pou| pou.all_members());
     let has_methods = members.any(|member| {
@@ -33,6 +36,11 @@ pub fn template(unit: &str, library: &Library, cycle: Option<u64>, format: Forma
     let mut columns: Vec<Column> = own.iter().copied().map(Column::Own).collect();
     columns.extend(with_role(Role::Input).map(|name| set(name, true)));
     columns.extend(with_role(Role::InOut).map(|name| set(name, false)));
+    let answers = architecture.iter().flat_map(|architecture| &architecture.answers.all);
+    let is_first = |(name, answer): &&(String, st::architecture::Answer)| {
+        answer.variable.attributes.values(st::architecture::ANSWER).next().as_ref() == Some(name)
+    };
+    columns.extend(answers.filter(is_first).map(|(name, _)| set(name, false)));
     match &chart {
         Some(chart) => columns.extend(
             (!chart.events.all.is_empty())
@@ -45,18 +53,17 @@ pub fn template(unit: &str, library: &Library, cycle: Option<u64>, format: Forma
     columns.extend(unit.returns.as_ref().filter(|_| is_function).map(|_| expect(&unit.name.text, true)));
     columns.extend(with_role(Role::Output).map(|name| expect(name, true)));
     columns.extend(with_role(Role::InOut).map(|name| expect(name, false)));
-    columns.extend(chart.filter(|chart| !chart.calls_out.all.is_empty()).map(|_| Column::Own(Own::CallsOut)));
+    columns.extend(library.stubs(&unit).filter(|stubs| !stubs.all.is_empty()).map(|_| Column::Own(Own::CallsOut)));
 
     let (cycle, variables) = (
         default_cycle(&unit.name.text, library, cycle),
         variables.iter().filter_map(|variable| variable.with_bounds()).collect(),
     );
-    Draft {
+    Ok(Draft {
         unit: if unit.name.is(asked) { unit.name.to_string() } else { asked.to_owned() },
         cycle,
         variables,
         columns,
         ..Draft::default()
-    }
-    .write(library, format)
+    })
 }

@@ -17,7 +17,7 @@ pub struct Checked {
 
 impl Workspace<'_> {
     pub fn check(&self) -> Checked {
-        let options = table::Options { cycle: self.cycle, trace: false };
+        let options = table::Options { cycle: self.cycle, ..table::Options::default() };
         let errors = |table: Result<table::Table, _>| {
             table.and_then(|table| table::compile(&table, &self.library, self.sources, options).map(drop)).err()
         };

@@ -56,7 +56,7 @@ impl Speller<'_> {
     }
 
     /// A spreadsheet drops a leading apostrophe.
-    fn part(&self, ty: TypeId, bytes: &[u8]) -> String {
+    pub fn part(&self, ty: TypeId, bytes: &[u8]) -> String {
         match self.types[ty] {
             Type::Text { wide: false, .. } if bytes[0] == 0 => "''".to_owned(),
             Type::Text { wide, .. } => quote(&decode(bytes, wide), true),

@@ -119,8 +119,16 @@ impl Workspace<'_> {
         let trial = folder.path().join(to.path.file_name().unwrap_or_default());
         let program =
             self.chart_of(&subject.unit).and_then(|chart| chart.lowered.as_ref().ok()).map(|lowered| &lowered.program);
+        let is_surrounded =
+            self.library.testee(&subject.testee, Span::NONE).is_ok_and(|(_, own)| own.stands_for().is_some());
         while !cases.is_empty() {
-            let draft = transcribe(subject, &self.library, program, &cases, to.fail);
+            let mut draft = transcribe(subject, &self.library, program.filter(|_| !is_surrounded), &cases, to.fail);
+            if is_surrounded {
+                std::fs::write(&trial, draft.write(&self.library, to.format).map_err(|error| vec![error])?)
+                    .map_err(no_room)?;
+                // What is amiss with a case is found again below, where that case is left out.
+                let _ = self.read_table(&trial, "").and_then(|table| self.add_calls_out(&mut draft, &table));
+            }
             let bytes = match &to.existing {
                 Some((table, text)) => draft.append_to(table, text, &self.library),
                 None => draft.write(&self.library, to.format),

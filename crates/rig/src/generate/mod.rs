@@ -1,6 +1,7 @@
 //! `gen`: writes a table that reaches a unit's goals, and says what became of each.
 
-mod cells;
+mod architecture;
+pub(crate) mod cells;
 pub(crate) mod destination;
 pub(crate) mod naming;
 pub(crate) mod transcript;

@@ -1,5 +1,6 @@
 //! Stimuli as a table, with what the unit gave.
 
+use super::architecture;
 use super::cells::{Speller, duration};
 use generate::{Move, Observation, Observed, Rows};
 use ir::TypeId;
@@ -174,6 +175,11 @@ fn state(chart: &st::chart::Chart, observed: &Observed) -> String {
     }
 }
 
+/// Whether a table of this unit would take a name for a variable.
+pub fn names_variable(library: &Library, unit: &str, name: &str) -> bool {
+    table::has_variable(library, unit, name) || library.global_at(&[Ident::new(name, source::Span::NONE)]).is_some()
+}
+
 /// `program` is that of the chart that the subject is.
 pub fn transcribe(
     subject: &Subject,
@@ -187,10 +193,10 @@ pub fn transcribe(
     let mut recorded = [Rows::Thorough, Rows::AsGiven, Rows::OfOther]
         .map(|form| generate::record(subject, &scripts(form), form).into_iter());
     let recorded: Vec<_> = cases.iter().map(|case| recorded[case.form() as usize].next().unwrap_or_default()).collect();
-    let is_variable = |name: &str| {
-        table::has_variable(library, &subject.unit, name)
-            || library.global_at(&[Ident::new(name, source::Span::NONE)]).is_some()
-    };
+    let is_variable = |name: &str| names_variable(library, &subject.testee, name);
+    let block = library.testee(&subject.testee, source::Span::NONE).ok();
+    let operations = block.and_then(|(_, block)| library.architecture(&block)).map(|own| own.operations);
+    let operation = |name: &str| operations.as_ref().and_then(|all| Some(&all.all[*all.find(name).first()?].1));
     let speller = Speller { types: &subject.machine.types, is_variable: &is_variable };
     let parts = parts(subject, &speller, &recorded.iter().flatten().collect::<Vec<_>>());
 
@@ -207,6 +213,9 @@ pub fn transcribe(
         is_input: matches!(input.kind, InputKind::Held { .. }),
     };
     let inputs: Vec<_> = subject.inputs.iter().map(|input| grid.column(set(input))).collect();
+    let answer = |sequence: &subject::Sequence| Column::Set { name: sequence.heading.clone(), is_input: false };
+    let answers: Vec<_> =
+        subject.sequences.iter().map(|own| (grid.column(answer(own)), architecture::inputs_of(subject, own))).collect();
     let [calls, result] = [Own::Call, Own::Result].map(|own| grid.column(Column::Own(own)));
     let results: Vec<_> = subject
         .methods
@@ -240,7 +249,14 @@ pub fn transcribe(
             if row.repeat.is_some_and(|(_, rows)| rows > 1) {
                 held.fill(None);
             }
-            for (input, value) in &row.step.sets {
+            for (sequence, (column, parts)) in subject.sequences.iter().zip(&answers) {
+                if row.step.sets.iter().any(|(input, _)| parts.contains(input)) {
+                    grid.put(*column, architecture::answer(subject, &speller, sequence, &row.inputs));
+                }
+            }
+            for (input, value) in
+                row.step.sets.iter().filter(|(own, _)| !answers.iter().any(|(_, parts)| parts.contains(own)))
+            {
                 let subject::Input { variable, kind } = &subject.inputs[*input];
                 let is_needless = matches!(kind, InputKind::Held { .. }) && held[*input].replace(value) == Some(value);
                 if !is_needless && !matches!(kind, InputKind::Argument(_)) {
@@ -249,7 +265,13 @@ pub fn transcribe(
             }
             if let Some(index) = row.step.call {
                 let method = &subject.methods[index];
-                grid.put(calls, call(subject, &speller, &row.arguments, method));
+                let cell = match operation(&method.name).filter(|_| method.form == CallForm::Method) {
+                    Some(own) => {
+                        format!("{}({})", method.name, architecture::arguments(&speller, own, method, &row.arguments))
+                    }
+                    None => call(subject, &speller, &row.arguments, method),
+                };
+                grid.put(calls, cell);
                 if let (CallForm::Getter, Some((ty, _))) = (method.form, method.result) {
                     let variable = format!("{} : {}", got(subject, method), speller.types.name(ty));
                     variables.extend((!variables.contains(&variable)).then_some(variable));

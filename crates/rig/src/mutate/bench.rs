@@ -53,7 +53,7 @@ impl<'w> Bench<'w> {
         library: &'t Library,
         criteria: &[GoalKind],
     ) -> Result<Plan<'t>, Vec<Diagnostic>> {
-        let options = table::Options { cycle: self.workspace.cycle, trace: false };
+        let options = table::Options { cycle: self.workspace.cycle, ..table::Options::default() };
         Plan::noting(criteria, table, library, self.workspace.sources, options)
     }
 

@@ -178,6 +178,13 @@ impl Compiler<'_> {
         Body::declaring(self, scope()).unit_signature(unit, member)
     }
 
+    /// As `unit_signature`, for a member itself, since accessors share their name.
+    pub fn code_signature(&mut self, unit: &Arc<Pou>, member: Option<&Arc<Pou>>) -> Checked<Signature> {
+        let Some(member) = member else { return self.unit_signature(unit, None) };
+        let class = self.class_of(unit)?;
+        Body::declaring(self, scope()).routine_signature(Some(class), Some(class), member)
+    }
+
     pub fn can_be(&self, ty: TypeId, wanted: TypeId) -> bool {
         self.conforms(ty, wanted)
     }

@@ -11,7 +11,7 @@ impl Builder<'_> {
     /// The other unit gets the same inputs in each cycle, and must give the same outputs.
     pub(super) fn against(&mut self, other: &str, variables: &[Arc<ast::Variable>]) -> Checked<()> {
         let span = flag_text("--against", other, self.sources);
-        let (_, unit) = self.library.testee(other, span)?;
+        let (_, unit) = self.library.bare_testee(other, span)?;
         let ty = self.compiler.instance_type(&Ident::new(unit.name.text.clone(), span))?;
         self.compiler.add_variable(&Ident::new(OTHER, span), ty);
         let signature = self.compiler.callee(&self.parse(OTHER, span)?)?;

@@ -100,6 +100,7 @@ impl Builder<'_> {
             inputs.extend(settable.take(4 * outside::MOST_PARTS).map(input));
             free.extend(wired.into_iter().map(bytes));
         }
+        inputs.extend(self.later.iter().map(held));
         let mut methods = Vec::new();
         for (index, (mut method, held, result)) in self.methods.into_iter().enumerate() {
             for ((name, _, range), held) in method.arguments.iter_mut().zip(held) {
@@ -159,7 +160,7 @@ impl Builder<'_> {
             self.sources,
         )
         .into_iter()
-        .filter(|(span, ..)| request.faults && span.file != self.origin.file)
+        .filter(|(span, ..)| request.faults && span.file != self.origin.file && !self.library.is_test_file(span.file))
         {
             add(Kind::Fault, span, way, unit, vec![Target::Fault(span)]);
         }
@@ -182,6 +183,7 @@ impl Builder<'_> {
             inputs,
             free,
             methods,
+            sequences: self.sequences,
             outputs,
             states,
             logs,

@@ -8,7 +8,7 @@ use st::Family;
 use st::ast::{self, PouKind, Section, TypeKind};
 
 impl Builder<'_> {
-    pub(super) fn method(&mut self, member: &ast::Pou, against: bool) -> Checked<()> {
+    pub(super) fn method(&mut self, member: &ast::Pou, against: bool, in_tables: bool) -> Checked<()> {
         let index = self.methods.len();
         let signature = self.compiler.member_signature(member)?;
         self.lends |= member.returns.as_ref().is_some_and(|ty| matches!(ty.kind, TypeKind::Reference(_)));
@@ -19,10 +19,15 @@ impl Builder<'_> {
             _ => CallForm::Method,
         };
         let mut method = Method {
-            name: member.event_name().map_or(member.name.text.clone(), Into::into),
+            name: member
+                .attributes
+                .values(st::architecture::OPERATION)
+                .next()
+                .or(member.event_name())
+                .map_or(member.name.text.clone(), Into::into),
             form,
             arguments: Vec::new(),
-            in_tables: true,
+            in_tables,
             result: None,
         };
         let (mut held, mut written) = (Vec::new(), Vec::new());
@@ -41,7 +46,9 @@ impl Builder<'_> {
                 }
                 _ => (*ty, ""),
             };
-            let variable = self.harness.variable(&mut self.compiler, format!("Argument{index}_{position}"), stored);
+            let variable = format!("Argument{index}_{position}");
+            let stored = self.argument_type(member, index + 1, &name.text, &variable, stored);
+            let variable = self.harness.variable(&mut self.compiler, variable, stored);
             written.push(format!("{variable}{suffix}"));
             held.push(variable);
             method.arguments.push((name.text.clone(), stored, 0..0));

@@ -1,6 +1,7 @@
 //! Compiles a unit into a subject.
 
 mod against;
+mod architecture;
 mod chart;
 mod link;
 mod methods;
@@ -53,6 +54,9 @@ struct Builder<'a> {
     lends: bool,
     /// The unit's inputs, each with the harness's variables that hold it.
     held: Vec<(Unlinked, String, String)>,
+    /// As `held`, for the later values of sequences, which search tries less often.
+    later: Vec<(Unlinked, String, String)>,
+    sequences: Vec<crate::Sequence>,
     referents: Vec<Unlinked>,
     located: Vec<Unlinked>,
     free: Vec<Unlinked>,
@@ -92,6 +96,8 @@ pub fn build(request: &Request, library: &Library, sources: &Sources) -> Result<
         sights: Default::default(),
         givens: Vec::new(),
         held,
+        later: Vec::new(),
+        sequences: Vec::new(),
         referents,
         located,
         free,
@@ -128,8 +134,12 @@ impl Builder<'_> {
 
     fn declare(&mut self, request: &Request) -> Checked<()> {
         let settings = &self.library.settings;
-        let (testee, unit) = self.library.testee(&request.unit, self.origin)?;
-        self.unit = unit.name.text.clone();
+        let (testee, unit) = match request.against {
+            Some(_) => self.library.bare_testee(&request.unit, self.origin),
+            None => self.library.testee(&request.unit, self.origin),
+        }?;
+        let architecture = self.library.architecture(&unit);
+        self.unit = unit.unit_name().into();
         let lineage = ast::lineage(unit.clone(), |base| self.library.unit(base).ok());
         let mut arrays = Variables::default();
         for text in lineage.iter().flat_map(|pou| pou.variables.iter()).filter_map(|variable| variable.with_bounds()) {
@@ -158,9 +168,11 @@ impl Builder<'_> {
             let found = self.find(&at.to_string()).ok().flatten();
             self.located.extend(found);
         }
-        for variable in &variables {
+        let is_linked = |name: &st::Ident| unit.attributes.values(st::architecture::END).any(|end| name.is(&end));
+        for variable in variables.iter().filter(|variable| !is_linked(&variable.name)) {
             self.port(variable)?;
         }
+        architecture.iter().try_for_each(|architecture| self.surround(architecture))?;
         self.sights[0] = self.sight("Testee", &unit, request.shows_calls || request.against.is_some())?;
         if request.shows_calls {
             self.outputs
@@ -178,7 +190,11 @@ impl Builder<'_> {
             self.against(other, &variables)?;
         }
         for (_, member) in self.compiler.public_members() {
-            self.method(&member, request.against.is_some())?;
+            // Proofs let the outside call all of the unit's own members, whatever the input interface leaves out.
+            let is_input = architecture.is_none() || member.attributes.has(st::architecture::INPUT);
+            if is_input || !member.attributes.has(st::architecture::OPERATION) {
+                self.method(&member, request.against.is_some(), is_input)?;
+            }
         }
         for text in &request.prove {
             let (span, condition) = self.condition("--prove", text)?;

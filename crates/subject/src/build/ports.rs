@@ -39,15 +39,12 @@ impl Builder<'_> {
             return Ok(());
         };
         if role != Role::Input {
-            let is_simple = matches!(Family::of(self.compiler.types(), whole.ty), Family::Text { .. })
-                || self.compiler.types().scalar(whole.ty).is_some();
-            let varied = is_simple.then(|| self.watch(&whole));
             let kind = match role {
                 Role::InOut => OutputKind::InOut,
                 _ if variable.attributes.has(st::chart::REGION) => OutputKind::Region,
                 _ => OutputKind::Output,
             };
-            self.outputs.push((whole.clone(), kind, varied, None));
+            self.add_output(&whole, kind);
         }
         if role == Role::Output {
             return Ok(());
@@ -60,19 +57,12 @@ impl Builder<'_> {
         if let Type::Pointer(target) = self.compiler.types()[whole.ty] {
             return self.point(&whole, target);
         }
-        let mut leaves = Vec::new();
-        ir::leaves(self.compiler.types(), whole.ty, &mut |suffix, ty, offset, bit| {
-            let position =
-                Position { offset: whole.position.offset + offset, bit: bit.or(whole.position.bit), ..whole.position };
-            leaves.push(Unlinked { name: format!("{}{suffix}", whole.name), ty, position });
-            leaves.len() < outside::MOST_PARTS
-        });
-        for leaf in leaves {
+        for leaf in self.leaves(&whole) {
             let upper = leaf.name.to_ascii_uppercase();
             let is_fixed = self.fixed.iter().any(|fixed| {
                 upper.strip_prefix(fixed).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
             });
-            if !is_fixed && !matches!(Family::of(self.compiler.types(), leaf.ty), Family::Pointer | Family::Interface) {
+            if !is_fixed {
                 let value = self.harness.variable(&mut self.compiler, format!("Held{}", self.held.len()), leaf.ty);
                 let applies = self.harness.variable(
                     &mut self.compiler,
@@ -85,6 +75,27 @@ impl Builder<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The parts of a variable that a table can set.
+    pub(super) fn leaves(&self, whole: &Unlinked) -> Vec<Unlinked> {
+        let mut leaves = Vec::new();
+        ir::leaves(self.compiler.types(), whole.ty, &mut |suffix, ty, offset, bit| {
+            let position =
+                Position { offset: whole.position.offset + offset, bit: bit.or(whole.position.bit), ..whole.position };
+            leaves.push(Unlinked { name: format!("{}{suffix}", whole.name), ty, position });
+            leaves.len() < outside::MOST_PARTS
+        });
+        leaves
+            .retain(|leaf| !matches!(Family::of(self.compiler.types(), leaf.ty), Family::Pointer | Family::Interface));
+        leaves
+    }
+
+    pub(super) fn add_output(&mut self, whole: &Unlinked, kind: OutputKind) {
+        let is_simple = matches!(Family::of(self.compiler.types(), whole.ty), Family::Text { .. })
+            || self.compiler.types().scalar(whole.ty).is_some();
+        let varied = is_simple.then(|| self.watch(whole));
+        self.outputs.push((whole.clone(), kind, varied, None));
     }
 
     fn watch(&mut self, output: &Unlinked) -> String {

@@ -87,7 +87,8 @@ impl Builder<'_> {
             draft.restart = Some(kept);
             return Ok(());
         }
-        let events = self.chart.as_ref().map(|chart| self.with_events(chart, cell)).transpose()?;
+        let events =
+            (self.chart.is_some() || self.architecture.is_some()).then(|| self.with_methods(cell)).transpose()?;
         let cell = Cell { text: events.as_deref().unwrap_or(cell.text), ..cell };
         let Some(call) = Written::read(cell.text) else {
             let form = self.form(slot, FormKey::Text(cell.text.to_owned()), |builder| {
@@ -99,6 +100,7 @@ impl Builder<'_> {
         };
         let signature = self.signature(call.callee, cell).map_err(|error| match same_words(cell.text, "restart") {
             true => cell.error("this restart has no kind", RESTARTS),
+            false if error.span == cell.span => self.unknown_operation(call.callee, cell).unwrap_or(error),
             false => error,
         })?;
         // Constant arguments are data, so that calls that differ only in those share their code.
@@ -143,6 +145,17 @@ impl Builder<'_> {
 
     /// A result is checked in the step's first cycle and all others, since it does not change.
     pub(super) fn result_cell(&mut self, slot: usize, cell: Cell<'_>, draft: &mut Draft) -> Checked<()> {
+        if self.architecture.as_ref().is_some_and(|architecture| architecture.thrown.is_some())
+            && super::architecture::expected_throw(cell.text).is_some()
+        {
+            let is_checked = draft
+                .opening
+                .iter()
+                .any(|change| self.code.slots[change.slot as usize].kind == crate::plan::SlotKind::Thrown);
+            return is_checked
+                .then_some(())
+                .ok_or_else(|| cell.error("this row calls no operation", "put one in its `Call` cell"));
+        }
         let ty = draft.result.ok_or_else(|| {
             let testee = &self.table.testee;
             let hint = match self.variables.iter().any(|variable| variable.name.is(testee)) {

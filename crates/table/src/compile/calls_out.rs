@@ -1,6 +1,7 @@
 //! The `Calls out` column. Each call of a stub is matched, as it is made, against the next that the cell lists.
 
 use super::Builder;
+use super::architecture::arguments_for;
 use super::call::{Written, input_index, listed};
 use super::chart;
 use super::code::{Mark, fail};
@@ -22,7 +23,7 @@ impl Builder<'_> {
     /// The slot's A is a list of the expected calls, and B their number. Each call is a list of its form and its
     /// constant arguments.
     pub(super) fn calls_out_cell(&mut self, slot: usize, cell: Cell<'_>, draft: &mut Draft) -> Checked<()> {
-        if self.stubs.is_empty() && !self.chart.as_ref().is_some_and(|chart| chart.block.name.is(&self.table.testee)) {
+        if self.stubs.is_empty() && self.recorded.is_none() {
             return Err(cell.error(
                 "no calls are recorded in this table",
                 "add a `Replace` row with one name, such as `Replace,valve`",
@@ -44,17 +45,19 @@ impl Builder<'_> {
 
     fn expected_call(&mut self, slot: usize, text: &str, cell: Cell<'_>) -> Checked<i32> {
         let (name, rest) = chart::split_call(text);
-        let of_chart = self.outgoing_calls(name, cell)?;
-        let respelt = format!("call{}", chart::with_plain_strings(rest));
-        let call = Written::read(if of_chart.is_empty() { text } else { &respelt }).ok_or_else(|| {
+        let of_testee = self.outgoing_calls(name, cell)?;
+        let method = self.recorded.as_ref().and_then(|calls| Some(&calls.all[*calls.find(name).first()?].1.method));
+        let rest = method.map(|method| arguments_for(method, rest, cell, &self.library.settings)).transpose()?;
+        let respelt = format!("call{}", rest.unwrap_or_default());
+        let call = Written::read(if of_testee.is_empty() { text } else { &respelt }).ok_or_else(|| {
             cell.error(format!("`{text}` is no call"), "write such as `valve.Open(3); log.Write(_)`, or `none`")
         })?;
-        let (instance, candidates) = if of_chart.is_empty() {
+        let (instance, candidates) = if of_testee.is_empty() {
             let signature = self.signature(call.callee, cell)?;
             let (instance, stubs) = self.stubs_for(call.callee, signature.owner, cell)?;
             (instance, stubs.into_iter().map(|stub| (stub, signature.clone())).collect())
         } else {
-            (None, of_chart)
+            (None, of_testee)
         };
         // A chart may make calls of one name with different kinds of argument.
         let (mut list, call) = (vec![0], Written { callee: name, ..call });
@@ -92,16 +95,15 @@ impl Builder<'_> {
         Ok(self.data.list(&list))
     }
 
-    /// The stubs of the chart's outgoing calls of this name. None if the name is for a `Replace` row to explain.
+    /// The stubs of the testee's outgoing calls of this name. None if the name is for a `Replace` row to explain.
     fn outgoing_calls(&self, name: &str, cell: Cell<'_>) -> Checked<Vec<(usize, Rc<Signature>)>> {
-        let Some(chart) = self.chart.as_ref().filter(|chart| chart.block.name.is(&self.table.testee)) else {
-            return Ok(Vec::new());
-        };
-        let (calls, first) = (&chart.calls_out, self.stubs.len() - chart.calls_out.all.len());
+        let Some(calls) = &self.recorded else { return Ok(Vec::new()) };
+        let first = self.stubs.len() - calls.all.len();
         let found: Vec<_> = calls
             .find(name)
             .iter()
-            .filter_map(|index| Some((first + index, self.stubs[first + index].of_chart.clone()?)))
+            .map(|&index| super::stub::first_of(calls, index))
+            .filter_map(|index| Some((first + index, self.stubs[first + index].of_testee.clone()?)))
             .collect();
         if found.is_empty() && first == 0 {
             let hint = if calls.all.is_empty() {
@@ -110,7 +112,7 @@ impl Builder<'_> {
                 chart::listing("it calls", calls.names())
             };
             return Err(cell
-                .error(format!("`{}` never calls `{name}`", chart.block.name), hint)
+                .error(format!("`{}` never calls `{name}`", self.table.testee), hint)
                 .suggest(name, calls.names()));
         }
         Ok(found)

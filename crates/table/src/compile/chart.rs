@@ -154,12 +154,17 @@ impl Builder<'_> {
         Ok(Change { slot: slot as i32, form, a: self.data.list(&constants), ..Change::default() })
     }
 
-    /// A `Call` cell with the methods of its events in place of their names. What the table itself declares stays.
-    pub(super) fn with_events(&self, chart: &Chart, cell: Cell<'_>) -> Checked<String> {
+    /// A `Call` cell with the methods of its operations and events in place of their names. What the table itself
+    /// declares stays.
+    pub(super) fn with_methods(&self, cell: Cell<'_>) -> Checked<String> {
         let is_own = |name: &str| self.table.declares(name.split(['.', '[']).next().unwrap_or(name));
         let call = |text: &str| {
             let (name, rest) = split_call(text);
             let name = crate::heading::without_testee(name);
+            if let Some(call) = self.operation_call(text, cell)?.filter(|_| !is_own(name)) {
+                return Ok(call);
+            }
+            let Some(chart) = &self.chart else { return Ok(text.to_owned()) };
             match chart.event(name).or_else(|| chart.event(&name.replace(' ', "_"))) {
                 _ if name.contains(":=") || is_own(name) => Ok(text.to_owned()),
                 Some(method) => Ok(format!(
@@ -167,6 +172,7 @@ impl Builder<'_> {
                     method.name,
                     if rest.is_empty() { "()".to_owned() } else { with_plain_strings(rest) }
                 )),
+                None if let Some(error) = self.unknown_operation(name, cell) => Err(error),
                 None => {
                     let hint = if chart.events.all.is_empty() {
                         "it has no events: set its inputs instead".to_owned()

@@ -37,6 +37,7 @@ pub enum Mark {
     Called,
     Trace,
     Tick,
+    Methods,
 }
 
 #[derive(Default)]

@@ -37,6 +37,8 @@ pub enum Column {
     Own(Own, usize),
     /// A chart's, with its slot and the signals of its regions.
     State(usize, Rc<[usize]>),
+    /// What a stub of an architecture gives.
+    Answer(Rc<super::architecture::Sequence>),
     /// It is read elsewhere, or its heading is in error.
     Other,
 }
@@ -64,7 +66,11 @@ impl Builder<'_> {
                     Ok(Column::State(slot, signals.into()))
                 }
                 Heading::Variable(verb, text) => self.variable_column(*verb, text, cell).and_then(|bound| {
-                    let Column::Write(_, writing) = &bound else { return Ok(bound) };
+                    let writing = match &bound {
+                        Column::Write(_, writing) => writing,
+                        Column::Answer(_) => &Writing::Held,
+                        _ => return Ok(bound),
+                    };
                     let name = without_testee(text);
                     match written.insert(&format!("{name} {}", *writing == Writing::Forced), ()) {
                         Some(()) => Err(cell.error(format!("two columns set `{text}`"), "merge them")),
@@ -110,7 +116,15 @@ impl Builder<'_> {
     }
 
     fn variable_column(&mut self, verb: Option<Verb>, text: &str, cell: Cell<'_>) -> Checked<Column> {
-        let (probe, name) = self.probe_heading(verb, text, cell)?;
+        if let Some(column) =
+            matches!(verb, None | Some(Verb::Set)).then(|| self.answer_column(text, cell)).transpose()?.flatten()
+        {
+            return Ok(column);
+        }
+        let (probe, name) = self.probe_heading(verb, text, cell).map_err(|error| {
+            let answers = self.architecture.iter().flat_map(|architecture| architecture.answers.names());
+            error.suggest(text, answers)
+        })?;
         let writing = match (verb, probe.role) {
             (Some(Verb::Expect), _) | (None, Role::Output) => None,
             (Some(Verb::Force), _) => Some(Writing::Forced),

@@ -102,7 +102,7 @@ impl Replacer<'_> {
     /// The variable that a path starts with, and the rest of the path.
     fn root<'p>(&self, path: &'p [Ident]) -> Option<(Arc<Variable>, &'p [Ident])> {
         let path = if path[0].is("Testee") && path.len() > 1 { &path[1..] } else { path };
-        let testee = self.library.unit(&Ident::new(self.table.testee.as_str(), path[0].span)).ok()?;
+        let testee = self.table.block(self.library).ok()?;
         let in_program = || {
             let program = self.library.unit(&path[0]).ok().filter(|pou| pou.kind == PouKind::Program)?;
             Some((self.variable(program, path.get(1)?)?, &path[2..]))

@@ -1,5 +1,6 @@
 //! Makes a machine of a table and the sources: the testee, the driver, and the steps as constant data.
 
+pub mod architecture;
 mod call;
 mod calls_out;
 pub mod chart;
@@ -16,6 +17,7 @@ mod list;
 mod mock;
 mod operand;
 mod order;
+mod probes;
 mod ramp;
 mod repeat;
 mod setup;
@@ -45,6 +47,8 @@ pub struct Options {
     pub cycle: Option<u64>,
     /// The driver pauses whenever a signal changes.
     pub trace: bool,
+    /// The driver notes the calls between the unit and what surrounds it.
+    pub messages: bool,
 }
 
 struct Builder<'a> {
@@ -53,6 +57,10 @@ struct Builder<'a> {
     compiler: Compiler<'a>,
     /// The testee, if it is a chart.
     chart: Option<Arc<st::chart::Chart>>,
+    architecture: Option<Arc<st::architecture::Architecture>>,
+    /// The calls that a chart or an architecture records. They are the last of `stubs`.
+    recorded: Option<st::chart::Named<st::architecture::Stub>>,
+    probes: plan::messages::Probes,
     states: Option<plan::States>,
     /// The testee's variables.
     variables: Vec<Arc<st::ast::Variable>>,
@@ -110,13 +118,19 @@ fn build<'t>(
     let one = |error| vec![error];
     let mut mocks =
         setup::variables(table, library).and_then(|variables| mock::read(table, library, variables)).map_err(one)?;
-    let unit = library.unit(&st::Ident::new(table.testee.as_str(), table.span())).map_err(one)?;
-    let chart = library.chart(&unit).map(Arc::new);
-    if let Some(chart) =
-        chart.as_ref().filter(|_| unit.is_chart() && table.header.own(crate::heading::Own::CallsOut).is_some())
-    {
-        let recording = stub::record_calls(chart, &mut mocks.stubbed, &library.settings).map_err(one)?;
-        mocks.substitutes.rewritten.insert(&unit.name.text, recording);
+    let unit = table.block(library).map_err(one)?;
+    let (chart, architecture) = (library.chart(&unit).map(Arc::new), library.architecture(&unit).map(Arc::new));
+    let recorded = library.stubs(&unit).filter(|_| table.header.own(crate::heading::Own::CallsOut).is_some());
+    if let Some(recorded) = &recorded {
+        stub::record_calls(recorded, &mut mocks, &library.settings).map_err(one)?;
+    }
+    if let Some(architecture) = &architecture {
+        architecture::lengthen_answers(table, architecture, &mut mocks.substitutes);
+    }
+    let probes = options.messages.then(|| probes::insert(&unit, library, &mut mocks.substitutes, &mocks.stubbed));
+    let probes = probes.transpose().map_err(one)?;
+    for stub in &mut mocks.stubbed {
+        stub.follow(&mocks.substitutes);
     }
     let blame = |errors| mock::blame(errors, &mocks.declarations);
     let mut compiler = Compiler::new(library, sources, mocks.substitutes);
@@ -131,6 +145,9 @@ fn build<'t>(
         library,
         compiler,
         chart,
+        architecture,
+        recorded,
+        probes: Default::default(),
         states: None,
         variables,
         cycle,
@@ -151,6 +168,10 @@ fn build<'t>(
     };
     builder.slot(SlotKind::Duration, "", table.header.own(crate::heading::Own::Duration), true);
     builder.declare_stubs(mocks.stubbed);
+    if let Some((mut probes, sites)) = probes {
+        builder.declare_probes(&mut probes, sites);
+        builder.probes = probes;
+    }
     let regions = builder.find_regions();
     builder.note(regions);
     builder.read_settings();
@@ -202,6 +223,8 @@ impl<'t> Builder<'t> {
         unknown: &[st::Ident],
         stand_ins: &[st::Ident],
     ) -> Result<Plan<'t>, Vec<Diagnostic>> {
+        let thrown = self.architecture.as_ref().and_then(|architecture| architecture.thrown.clone());
+        let thrown = thrown.and_then(|name| self.compiler.probe(&Expr::name(&name)).ok()?.position);
         self.finish_calls_out();
         self.finish_writes();
         let mut variables: Vec<_> = std::mem::take(&mut self.code.variables).into_iter().collect();
@@ -240,6 +263,8 @@ impl<'t> Builder<'t> {
             signals: self.signals,
             traced: self.traced,
             callees,
+            probes: self.probes,
+            thrown,
             outside,
             states: self.states,
             tolerance: self.tolerance,

@@ -116,6 +116,10 @@ impl Builder<'_> {
                 let outcome = header.index(cell.column()).map_or(Ok(()), |index| self.read_cell(index, cell, draft));
                 self.note(outcome);
             }
+            if is_call && self.errors.len() == errors {
+                let thrown = self.check_thrown(row, draft);
+                self.note(thrown);
+            }
         }
         let first = self.data.change_count();
         draft.opening.iter().chain(&draft.closing).for_each(|change| change.write(&mut self.data.changes));
@@ -138,6 +142,7 @@ impl Builder<'_> {
         let ty = match &column {
             Column::Other => return Ok(()),
             Column::State(..) => None,
+            Column::Answer(sequence) => Some(sequence.ty()),
             Column::Write(subject, _) | Column::Expect(subject) => Some(subject.ty),
             Column::Own(own, _) => draft.result.filter(|_| *own == Own::Result),
         };
@@ -145,7 +150,7 @@ impl Builder<'_> {
             return Ok(());
         }
         spelling::intact(cell)?;
-        draft.checks |= !matches!(column, Column::Write(..) | Column::Own(Own::Call, _));
+        draft.checks |= !matches!(column, Column::Write(..) | Column::Answer(_) | Column::Own(Own::Call, _));
         match column {
             Column::Write(subject, writing) => self.write_cell(&subject, writing, cell, draft),
             Column::Expect(subject) => self.check_cell(&subject, self.expectation(cell, subject.ty)?, cell, draft),
@@ -154,6 +159,7 @@ impl Builder<'_> {
             Column::Own(Own::CallsOut, slot) => self.calls_out_cell(slot, cell, draft),
             Column::Own(_, slot) => self.condition_cell(slot, cell, draft),
             Column::State(slot, signals) => self.state_cell(slot, &signals, cell, draft),
+            Column::Answer(sequence) => self.answer_cell(&sequence, cell, draft),
             Column::Other => Ok(()),
         }
     }

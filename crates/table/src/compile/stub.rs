@@ -1,22 +1,41 @@
 //! Stubs: units with no code, which tell the driver of each call and return what the table has set.
 
 use super::Builder;
+use super::mock::Replacements;
 use crate::Checked;
 use crate::cell::scan;
 use crate::plan::Callee;
 use crate::sheet::Cell;
 use ir::TypeId;
 use source::Span;
+use st::architecture::Stub as Recorded;
 use st::ast::{Attribute, Attributes, Pou, PouKind, Section, TypeKind, Variable, Variables};
+use st::chart::Named;
 use st::{Ident, Probe, Settings};
 use std::sync::Arc;
 
 /// A body, method, action or function whose calls are recorded. Its number is its place among them.
 pub struct Stubbed {
-    unit: Arc<Pou>,
-    member: Option<Ident>,
-    /// As the project names the unit.
-    original: Ident,
+    pub unit: Arc<Pou>,
+    member: Option<Arc<Pou>>,
+    /// As the project names the unit; for a call that the testee records, as `Calls out` does.
+    pub original: Ident,
+    /// The name under which the unit is rewritten.
+    key: Ident,
+    is_recorded: bool,
+}
+
+impl Stubbed {
+    pub fn is_replacement(&self) -> bool {
+        !self.is_recorded
+    }
+
+    /// Takes the unit as it has last been rewritten.
+    pub fn follow(&mut self, mocks: &st::Mocks) {
+        let Some(unit) = mocks.rewritten.get(&self.key.text) else { return };
+        let same = |old: &Arc<Pou>| unit.members.get(&old.name.text)?.iter().find(|own| own.kind == old.kind).cloned();
+        (self.unit, self.member) = (unit.clone(), self.member.as_ref().and_then(same));
+    }
 }
 
 pub struct Stub {
@@ -24,7 +43,7 @@ pub struct Stub {
     pub owner: Option<TypeId>,
     pub callee: Callee,
     /// The parameters, if it is an outgoing call of the testee.
-    pub of_chart: Option<std::rc::Rc<st::Signature>>,
+    pub of_testee: Option<std::rc::Rc<st::Signature>>,
 }
 
 /// The variable that holds what a call of this name returns, or gives as this output.
@@ -53,25 +72,34 @@ fn report<'v>(number: usize, caller: &str, parameters: impl Iterator<Item = &'v 
     format!("IF TickrigDriver.Listening THEN {arguments} {identity} TickrigDriver.Called(); END_IF ")
 }
 
-/// A chart's block whose outgoing calls are stubs. They are the last of `stubbed`, in the chart's order.
-pub fn record_calls(chart: &st::chart::Chart, stubbed: &mut Vec<Stubbed>, settings: &Settings) -> Checked<Arc<Pou>> {
-    let mut block = Pou::clone(&chart.block);
-    for (index, (_, method)) in chart.calls_out.all.iter().enumerate() {
-        let body = st::syntax::statements(
-            &report(stubbed.len() + index, "0", method.variables.iter()),
-            method.name.span,
-            settings,
-        )?;
-        block.members.insert(&method.name.text, vec![Arc::new(Pou { body, ..emptied(method) })]);
+/// Has the calls that a chart or an architecture records tell the driver. They become the last of the stubs, in their
+/// order. A method with several names tells of the first.
+pub fn record_calls(calls: &Named<Recorded>, mocks: &mut Replacements, settings: &Settings) -> Checked<()> {
+    for (index, (name, Recorded { owner, method })) in calls.all.iter().enumerate() {
+        if first_of(calls, index) == index {
+            let mut block = Pou::clone(mocks.substitutes.rewritten.get(&owner.name.text).unwrap_or(owner));
+            let report = report(mocks.stubbed.len(), "0", method.variables.iter());
+            let body = [st::syntax::statements(&report, Span::NONE, settings)?, method.body.clone()].concat();
+            let same = block.members.or_default(&method.name.text).iter_mut().find(|own| own.kind == method.kind);
+            *same.expect("it is a member") = Arc::new(Pou { body, ..Pou::clone(method) });
+            mocks.substitutes.rewritten.insert(&owner.name.text, Arc::new(block));
+        }
+        let (original, key) = (Ident::new(name.as_str(), Span::NONE), owner.name.clone());
+        mocks.stubbed.push(Stubbed {
+            unit: owner.clone(),
+            member: Some(method.clone()),
+            original,
+            key,
+            is_recorded: true,
+        });
     }
-    let unit = Arc::new(block);
-    let stub = |(name, method): &(String, Arc<Pou>)| Stubbed {
-        unit: unit.clone(),
-        member: Some(method.name.clone()),
-        original: Ident::new(name.as_str(), Span::NONE),
-    };
-    stubbed.extend(chart.calls_out.all.iter().map(stub));
-    Ok(unit)
+    Ok(())
+}
+
+/// The index of the first name of the method that has this one.
+pub fn first_of(calls: &Named<Recorded>, index: usize) -> usize {
+    let is_same = |other: &usize| Arc::ptr_eq(&calls.all[*other].1.method, &calls.all[index].1.method);
+    (0..=index).rev().take_while(is_same).last().unwrap_or(index)
 }
 
 /// The unit that stands in for the first of `lineage`, which goes on with its bases.
@@ -109,7 +137,7 @@ pub fn write(lineage: &[Arc<Pou>], name: &Ident, stubbed: &mut Vec<Stubbed>, set
         let (mut body, storage) = answers(member);
         if matches!(member.kind, PouKind::Method | PouKind::Action) {
             body.insert_str(0, &report(first + members.len(), caller, member.variables.iter()));
-            members.push(Some(member.name.clone()));
+            members.push(Some(member.clone()));
         }
         storage.into_iter().for_each(|variable| drop(stub.variables.add(variable)));
         let body = st::syntax::statements(&body, name.span, settings)?;
@@ -120,6 +148,8 @@ pub fn write(lineage: &[Arc<Pou>], name: &Ident, stubbed: &mut Vec<Stubbed>, set
         unit: unit.clone(),
         member,
         original: original.name.clone(),
+        key: name.clone(),
+        is_recorded: false,
     }));
     Ok(unit)
 }
@@ -160,12 +190,12 @@ fn answers(routine: &Pou) -> (String, Vec<Variable>) {
 impl Builder<'_> {
     /// Declares what the stubs' code names: the recorded arguments, and a function's answers.
     pub(super) fn declare_stubs(&mut self, stubbed: Vec<Stubbed>) {
-        for (number, Stubbed { unit, member, original }) in stubbed.into_iter().enumerate() {
+        for (number, Stubbed { unit, member, original, is_recorded, .. }) in stubbed.into_iter().enumerate() {
             // An error in a member's parameters is reported if the member is reached.
-            let signature = self.compiler.unit_signature(&unit, member.as_ref()).ok();
+            let signature = self.compiler.code_signature(&unit, member.as_ref()).ok();
             let mut callee = Callee {
                 unit: original.to_string(),
-                member: member.filter(|_| !unit.is_chart()).map(|member| member.to_string()),
+                member: member.filter(|_| !is_recorded).map(|member| member.name.to_string()),
                 arguments: Vec::new(),
             };
             for (name, _, ty) in signature.iter().flat_map(|signature| &signature.inputs) {
@@ -180,12 +210,8 @@ impl Builder<'_> {
                     self.compiler.add_variable(&Ident::new(answer(&original.text, output), Span::NONE), ty);
                 }
             }
-            let owner = signature.as_ref().and_then(|signature| signature.owner).filter(|_| !unit.is_chart());
-            self.stubs.push(Stub {
-                owner,
-                callee,
-                of_chart: signature.filter(|_| unit.is_chart()).map(std::rc::Rc::new),
-            });
+            let owner = signature.as_ref().and_then(|signature| signature.owner).filter(|_| !is_recorded);
+            self.stubs.push(Stub { owner, callee, of_testee: signature.filter(|_| is_recorded).map(std::rc::Rc::new) });
         }
     }
 

@@ -1,6 +1,7 @@
 //! A compiled table, and how the host works its driver through the machine's memory.
 
 mod breach;
+pub mod messages;
 mod restart;
 mod waveform;
 mod wording;
@@ -54,6 +55,8 @@ pub(crate) enum SlotKind {
     CallsOut,
     /// The `State` column of a chart.
     State,
+    /// What an operation throws.
+    Thrown,
 }
 
 pub(crate) struct Slot {
@@ -98,6 +101,9 @@ pub(crate) struct Parts {
     /// The signals of a whole waveform.
     pub traced: Vec<Signal>,
     pub callees: Vec<Callee>,
+    pub probes: messages::Probes,
+    /// Where an architecture says what was thrown.
+    pub thrown: Option<st::Position>,
     pub outside: Outside,
     pub tolerance: Option<f64>,
 }

@@ -4,6 +4,7 @@ use super::breach::{Breach, Cause, Retrial, Timing};
 use super::{Plan, SlotKind, locate};
 use crate::cell::expectation::{Expectation, Shape, Test};
 use crate::cell::scan;
+use crate::compile::architecture::expected_throw;
 use crate::heading::Own;
 use ir::literal::{show, time};
 use ir::{Type, TypeId};
@@ -23,7 +24,7 @@ fn words(message: String, hint: Option<String>) -> Words {
 }
 
 impl Plan<'_> {
-    fn variable<'m>(&self, memory: &'m [u8], name: &str) -> (&'m [u8], TypeId) {
+    pub(super) fn variable<'m>(&self, memory: &'m [u8], name: &str) -> (&'m [u8], TypeId) {
         let (offset, ty) = locate(&self.machine, self.driver, name);
         (&memory[offset..], ty)
     }
@@ -122,12 +123,23 @@ impl Plan<'_> {
                 let message = format!("State is {actual}, expected {}{when}", test.text);
                 Words { message, expected: Some(test.text.to_owned()), actual: Some(actual), hint: None }
             }
+            (_, SlotKind::Thrown) => self.describe_thrown(memory, breach),
             (_, SlotKind::CallsOut) => self.describe_calls(memory, breach),
             _ => self.describe_check(memory, breach),
         }
     }
 
-    fn active_states(&self, memory: &[u8]) -> String {
+    fn describe_thrown(&self, memory: &[u8], breach: &Breach) -> Words {
+        let expected = self.own_cell(breach.step, Own::Result).filter(|text| expected_throw(text).is_some());
+        let (thrown, wanted) = (self.thrown(memory), expected.map(|text| format!(", expected `{text}`")));
+        let message =
+            format!("the call threw {}{}", thrown.as_deref().unwrap_or("nothing"), wanted.unwrap_or_default());
+        let actual = thrown.map(|ty| format!("throws {ty}"));
+        let hint = actual.as_ref().map(|cell| format!("if it should, write `{cell}` in the `Result` column"));
+        Words { message, expected: expected.map(str::to_owned), actual, hint }
+    }
+
+    pub(super) fn active_states(&self, memory: &[u8]) -> String {
         let states = self.parts.states.as_ref().expect("only a chart has a `State` column");
         let scalar = self.machine.types.scalar(states.ty).expect("it is an enum");
         let read = |region: &st::Position| {
@@ -260,7 +272,7 @@ impl Plan<'_> {
     }
 
     /// The path of the block that starts at an address.
-    fn instance_name(&self, address: u64) -> Option<String> {
+    pub(super) fn instance_name(&self, address: u64) -> Option<String> {
         let (types, offset) = (&self.machine.types, u32::try_from(address.checked_sub(ir::ORIGIN.into())?).ok()?);
         let (_, global) = self
             .machine
