@@ -1,5 +1,6 @@
 //! Times whole `tickrig` processes against the project's speed targets.
 
+mod charts;
 mod library;
 mod measure;
 mod platform;

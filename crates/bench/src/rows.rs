@@ -1,11 +1,12 @@
 //! What is measured, and the target of each.
 
+use crate::charts::{self, Form};
 use crate::library;
 use crate::measure::{Target, Trial};
 use crate::steps::{Format, Steps};
 use crate::tat::Tat;
 use crate::tools::{Tools, bench_file, output};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -27,6 +28,8 @@ enum Work {
     Table(Steps, Format),
     /// A workload with `--coverage`, against the same without.
     Coverage(Workload),
+    /// Routes through a generated chart with so many transitions.
+    Routes(Form, usize),
     Tat(Tat),
 }
 
@@ -51,6 +54,11 @@ pub fn all(library: Option<(PathBuf, PathBuf)>) -> Vec<Row> {
         work: Work::Tat(Tat::Large { is_numbered }),
         target: Target::Budget { time: Duration::from_secs(5), megabytes: 1000 },
     };
+    let routes = |name, form, transitions, seconds| Row {
+        name,
+        work: Work::Routes(form, transitions),
+        target: Target::Budget { time: Duration::from_secs(seconds), megabytes: 1_000 },
+    };
     vec![
         // C takes about half a second for each of these three.
         run("monitor", "MonitorBench", 170_000_000, 2.0),
@@ -71,6 +79,12 @@ pub fn all(library: Option<(PathBuf, PathBuf)>) -> Vec<Row> {
         covered("coverage-median", "median", "MedianBench", 4_000_000),
         covered("coverage-wait", "wait", "WaitBench", 400_000_000),
         covered("coverage-timer", "timer", "TimerBench", 400_000_000),
+        routes("routes-flat-1k5", Form::Flat, 1_500, 1),
+        routes("routes-nest-1k5", Form::Nested, 1_500, 1),
+        routes("routes-guard-1k5", Form::Guarded, 1_500, 1),
+        routes("routes-flat-15k", Form::Flat, 15_000, 20),
+        routes("routes-nest-15k", Form::Nested, 15_000, 20),
+        routes("routes-guard-15k", Form::Guarded, 15_000, 20),
         by_ratio("tat-bare", Work::Tat(Tat::Trivial { is_numbered: false }), 1.0),
         by_ratio("tat-numbered", Work::Tat(Tat::Trivial { is_numbered: true }), 1.0),
         by_ratio("tat-jobs", Work::Tat(Tat::Busy), 0.66),
@@ -99,6 +113,16 @@ impl Row {
                 (measuring, Some(workload.test(tools, table)?))
             }
             Work::Tat(work) => work.prepare(tools, &tools.scratch_file(self.name))?,
+            Work::Routes(form, transitions) => {
+                let chart = table.with_extension("puml");
+                fs::write(&chart, charts::source(*form, *transitions))?;
+                let printed = output(&mut tools.routes(&chart, &table))?;
+                ensure!(
+                    printed.contains(&format!(" {transitions} of {transitions} ")),
+                    "not every transition is taken"
+                );
+                (tools.routes(&chart, &table), None)
+            }
             Work::Table(steps, format) => (tools.test(&bench_file("steps.st"), &steps.write(*format, &table)?), None),
         };
         Ok(Trial { tickrig, baseline, target: self.target })

@@ -34,6 +34,12 @@ impl Tools {
         command
     }
 
+    pub fn routes(&self, chart: &Path, table: &Path) -> Command {
+        let mut command = Command::new(&self.tickrig);
+        command.arg("routes").arg(chart).args(["--force", "--out"]).arg(table).current_dir(self.scratch.path());
+        command
+    }
+
     pub fn baseline(&self, workload: &str, cycles: u64) -> Command {
         let mut command = Command::new(self.baseline_path());
         command.arg(workload).arg(cycles.to_string());

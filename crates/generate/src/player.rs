@@ -8,8 +8,9 @@ use subject::{Step, Subject};
 /// How many cycles run between two looks at the deadline, unless they are being skipped.
 const SLICE: u64 = 1 << 16;
 const FIRST_SLICE: u64 = 1 << 12;
-/// So many cycles are run sooner than they are skipped.
+/// So many cycles are run sooner than they are skipped: by compiled code, and by the interpreter.
 const LONGEST_RUN: u64 = 2_000;
+const LONGEST_INTERPRETED: u64 = 40;
 
 /// Why steps were not run to their end.
 #[derive(Debug)]
@@ -24,6 +25,7 @@ pub struct Player<'a> {
     pub subject: &'a Subject,
     instance: Instance<'a>,
     mutable: usize,
+    longest_run: u64,
     deadline: Deadline<'a>,
     /// A measure of the work done so far that does not depend on the engine's mood.
     pub work: u64,
@@ -38,10 +40,17 @@ impl<'a> Player<'a> {
             subject,
             instance: engine.instance(),
             mutable: engine.machine().layout.mutable as usize,
+            longest_run: LONGEST_RUN,
             deadline,
             work: 0,
             most_work: u64::MAX,
         }
+    }
+
+    /// For work that runs each step only a few times, and is better off if that never pays for compiling.
+    #[must_use]
+    pub fn skipping_early(self) -> Self {
+        Self { longest_run: LONGEST_INTERPRETED, ..self }
     }
 
     /// Gives the state before the first cycle.
@@ -73,7 +82,7 @@ impl<'a> Player<'a> {
                 return Err(Halt::OutOfTime);
             }
             let (left, skipped) = (most - (self.instance.cycles() - first), self.instance.statistics().skipped);
-            if left > LONGEST_RUN {
+            if left > self.longest_run {
                 self.instance.expect_idle();
             }
             self.instance.run(left.min(slice)).map_err(Halt::Fault)?;

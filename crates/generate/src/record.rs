@@ -21,7 +21,7 @@ pub struct Observation {
     pub step: Step,
     /// On the first row of a repetition: its passes, and its number of rows.
     pub repeat: Option<(u64, usize)>,
-    /// For each of the subject's.
+    /// For each of the subject's, up to the last that has columns of its own.
     pub outputs: Vec<Observed>,
     /// Of a chart: the text of a `State` cell, and the words of its outgoing calls if they are known.
     pub state: Observed,
@@ -33,9 +33,15 @@ pub struct Observation {
     pub inputs: Vec<subject::Value>,
 }
 
+/// A large chart has thousands of regions, which come last.
+fn shown(subject: &Subject) -> &[Output] {
+    let is_hidden = |output: &Output| matches!(output.kind, OutputKind::Region | OutputKind::Log);
+    &subject.outputs[..subject.outputs.iter().rposition(|output| !is_hidden(output)).map_or(0, |last| last + 1)]
+}
+
 impl Observation {
     fn blank(subject: &Subject, step: &Step, arguments: Vec<subject::Value>) -> Self {
-        let outputs = vec![Observed::Nothing; subject.outputs.len()];
+        let outputs = vec![Observed::Nothing; shown(subject).len()];
         Self {
             step: step.clone(),
             repeat: None,
@@ -70,7 +76,7 @@ pub fn record(subject: &Subject, scripts: &[&[Move]], form: Rows) -> Vec<Vec<Obs
     }
     let of_other = form == Rows::OfOther;
     let engine = Engine::new(subject.machine.clone(), subject.cycle, engine::Options::default());
-    let mut player = Player::new(subject, &engine, Deadline::never());
+    let mut player = Player::new(subject, &engine, Deadline::never()).skipping_early();
     let Ok(mut initial) = player.start() else { return Vec::new() };
     initial[subject.controls.recording as usize] = 1;
     let record = |script: &&[Move]| {
@@ -229,7 +235,7 @@ fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<O
             .into_bytes()
     };
     let all = |player: &Player<'_>| {
-        subject.outputs.iter().map(|output| bytes(player, output)).chain([states(player)]).collect::<Vec<_>>()
+        shown(subject).iter().map(|output| bytes(player, output)).chain([states(player)]).collect::<Vec<_>>()
     };
     player.begin(step);
     for log in subject.logs.iter().flatten() {
@@ -246,19 +252,10 @@ fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<O
         .filter_map(|output| output.varied)
         .for_each(|varied| player.state_mut()[varied as usize] = 0);
     player.run_all(step.cycles - 2)?;
-    let mut steady: Vec<bool> = subject
-        .outputs
-        .iter()
-        .map(|output| !of_other && output.varied.is_some_and(|varied| player.state()[varied as usize] == 0))
-        .collect();
-    steady.push(
-        !of_other
-            && subject
-                .outputs
-                .iter()
-                .zip(&steady)
-                .all(|(output, &is_steady)| is_steady || output.kind != OutputKind::Region),
-    );
+    let is_steady =
+        |output: &Output| !of_other && output.varied.is_some_and(|varied| player.state()[varied as usize] == 0);
+    let mut regions = subject.outputs.iter().filter(|output| output.kind == OutputKind::Region);
+    let steady: Vec<bool> = shown(subject).iter().map(is_steady).chain([!of_other && regions.all(is_steady)]).collect();
     player.run_all(1)?;
     let observed = |((first, last), is_steady)| match is_steady {
         true if first == last => Observed::Throughout(last),

@@ -2,7 +2,7 @@
 
 use crate::explore::Explorer;
 use crate::graph::{ROOT, Tour};
-use crate::stage::{Action, Effect};
+use crate::stage::{Action, Effect, Length};
 use crate::tour::greedy::Greedy;
 use chart::TransitionId;
 use rustc_hash::FxHashMap;
@@ -37,12 +37,14 @@ impl<'e, 'a> Follower<'e, 'a> {
         Self { explorer, greedy, surprises: FxHashMap::default(), node: ROOT, route: Vec::new(), useful: 0, ways }
     }
 
-    /// Says whether it could be run. If not, nothing has changed.
+    /// Says whether it could be run, at least in part. If not, nothing has changed.
     fn perform(&mut self, action: Action) -> bool {
         let before = self.explorer.stage.state();
         let Ok(effect) = self.explorer.stage.perform(&action) else {
             self.explorer.stage.restore(&before);
-            return false;
+            // Another timer has come first, and led away from what was awaited.
+            let Length::Wait { until: Some(_), most } = action.length else { return false };
+            return self.perform(Action { length: Length::Wait { until: None, most }, ..action });
         };
         self.node = self.explorer.here();
         if self.greedy.take(self.explorer, &effect.taken) {

@@ -74,7 +74,7 @@ impl<'a> Stage<'a> {
         diary: &'a Diary,
         transitions: Vec<TransitionId>,
     ) -> Result<Self, Fault> {
-        let mut player = Player::new(subject, engine, Deadline::never());
+        let mut player = Player::new(subject, engine, Deadline::never()).skipping_early();
         player.start()?;
         Ok(Self { player, diary, transitions, usual: Step::default(), runs: 0 })
     }

@@ -70,7 +70,7 @@ pub fn run(flags: &Flags) -> Status {
             .and_then(|()| workspace.routes(&order, &Bar::counting("transitions settled")))
             .and_then(|routing| {
                 show_diagnostics(&routing.generation.warnings, sources);
-                say(|out| show(out, &routing, flags.verbose));
+                say(|out| show(out, &routing, flags));
                 flags.json.as_ref().map_or(Ok(()), |path| write_json(path, &as_json(&routing))).map(|()| routing)
             });
         match routing {
@@ -116,9 +116,9 @@ fn show_route(out: &mut dyn Write, route: &Route) -> io::Result<()> {
     writeln!(out)
 }
 
-fn show(out: &mut dyn Write, Routing { unit, routes, generation }: &Routing, verbose: bool) -> io::Result<()> {
+fn show(out: &mut dyn Write, Routing { unit, routes, generation }: &Routing, flags: &Flags) -> io::Result<()> {
     routes.iter().try_for_each(|route| show_route(out, route))?;
-    list_goals(out, generation, verbose)?;
+    list_goals(out, generation, flags.verbose)?;
     let names: std::collections::HashSet<_> = routes.iter().map(|route| &route.name).collect();
     let mut counts = [0; 4];
     for goal in generation.goals.iter().filter(|goal| goal.kind != Kind::Fault) {
@@ -129,17 +129,23 @@ fn show(out: &mut dyn Write, Routing { unit, routes, generation }: &Routing, ver
             generate::Status::Unknown(_) => 3,
         }] += 1;
     }
+    let steps = counted(routes.iter().map(|route| route.steps.len()).sum(), "step");
+    let size = match routes.len() {
+        0 => String::new(),
+        1 => format!(", in 1 route of {steps}"),
+        count => format!(", in {count} routes with {steps} in all"),
+    };
     let others = ["taken only on the way to a fault", "unreachable", "unknown"].into_iter().zip(&counts[1..]);
     writeln!(
         out,
-        "{}: {} of {} taken, in {} of {}{}",
+        "{}: {} of {} taken{size}{}",
         printable(unit),
         counts[0],
         counted(counts.iter().sum(), "transition"),
-        counted(routes.len(), "route"),
-        counted(routes.iter().map(|route| route.steps.len()).sum(), "step")
-            + if routes.len() > 1 { " in all" } else { "" },
         others.filter(|(_, count)| **count > 0).map(|(words, count)| format!("; {count} {words}")).collect::<String>()
     )?;
+    if flags.out.is_some() && generation.written.is_empty() {
+        writeln!(out, "Wrote no table: there is no route")?;
+    }
     list_written(out, generation)
 }

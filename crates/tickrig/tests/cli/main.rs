@@ -12,6 +12,7 @@ mod inputs;
 mod mocks;
 mod mutate;
 mod refusals;
+mod routes;
 mod rows;
 mod schedule;
 mod support;
