@@ -8,7 +8,8 @@ use crate::generate::transcript::{self, Case, Expects};
 use crate::generate::{Existing, Generation, GoalKind, Request, refused, searching};
 use crate::{Progress, Workspace};
 use chart::TransitionId;
-use chartcode::{Goal, Shape};
+use chartcode::program::ExprKind;
+use chartcode::{Goal, Lowered, Shape};
 use route::{Planned, Refused};
 use source::{Diagnostic, Span};
 use std::collections::HashMap;
@@ -72,6 +73,14 @@ fn step_name(number: usize, taken: &[TransitionId], shape: &Shape) -> String {
     if named.is_empty() { number.to_string() } else { format!("{number}: {}", named.join(" and ")) }
 }
 
+/// In nanoseconds. Times that end within one cycle would all end together, and the first written would hide the others.
+fn fitting_cycle(lowered: &Lowered, usual: u64) -> u64 {
+    const MILLISECOND: u64 = 1_000_000;
+    let mut times = lowered.typed.transitions.iter().flat_map(|code| &code.times).map(|(time, _)| &time.kind);
+    let is_uneven = |time: &ExprKind| matches!(time, ExprKind::Constant { bits, .. } if !(bits * MILLISECOND).is_multiple_of(usual));
+    if times.any(is_uneven) { usual.min(MILLISECOND) } else { usual }
+}
+
 impl Workspace<'_> {
     pub fn routes(&self, order: &Order<'_>, progress: &dyn Progress) -> Result<Routing, Vec<Diagnostic>> {
         self.threads.install(|| self.route(order, progress))
@@ -89,7 +98,9 @@ impl Workspace<'_> {
         let request = Request {
             unit: chart.unit.clone(),
             criteria: vec![GoalKind::Transition],
-            cycle: table::default_cycle(&chart.unit, &self.library, self.cycle),
+            cycle: self
+                .cycle
+                .unwrap_or_else(|| fitting_cycle(lowered, table::default_cycle(&chart.unit, &self.library, None))),
             assume: order.assume.clone(),
             fix: order.fix.clone(),
             ..Request::default()

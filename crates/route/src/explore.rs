@@ -42,7 +42,7 @@ pub struct Lore {
     answers: Vec<Action>,
     solving: Patience,
     waiting: Patience,
-    /// Other timers fire before its own, so a wait for it must go on past them.
+    /// Other timers fire before its own, so a wait for it must go on past them, or its event come from outside.
     is_outrun: bool,
 }
 
@@ -218,7 +218,9 @@ impl<'a> Explorer<'a> {
     fn wait_longer(&mut self) -> bool {
         let (lowered, mut outrun) = (self.needs.lowered, FxHashMap::<_, Vec<_>>::default());
         for id in self.missing() {
-            if !lowered.typed.transitions[id.index()].times.is_empty() && !self.lore[id.index()].is_outrun {
+            let code = &lowered.typed.transitions[id.index()];
+            let waits = !code.times.is_empty() || code.events.iter().any(|&event| self.needs.is_delayed[event]);
+            if waits && !self.lore[id.index()].is_outrun {
                 outrun.entry(lowered.shape.chart.transitions[id].source).or_default().push(id);
             }
         }

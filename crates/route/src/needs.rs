@@ -28,6 +28,8 @@ pub struct Needs<'a> {
     decides: &'a [bool],
     /// For each event, its method.
     pub methods: Vec<Option<usize>>,
+    /// For each event, whether the chart sends it to itself with a delay.
+    pub is_delayed: Vec<bool>,
     /// The subject's input for a variable: with no method for one of the chart's inputs, else for an argument.
     inputs: FxHashMap<(Option<usize>, VariableId), usize>,
     /// The constants that each variable is compared with anywhere.
@@ -54,6 +56,25 @@ fn note_condition<'e>(condition: &'e Expr, reads: &mut Reads<'e>) {
         }
         _ => {}
     });
+}
+
+fn delayed(Lowered { program, typed, .. }: &Lowered) -> Vec<bool> {
+    let mut is_delayed = vec![false; typed.events.len()];
+    let of_states = typed.states.iter().flat_map(|code| [&code.entry, &code.during, &code.exit]);
+    for action in of_states.chain(typed.transitions.iter().map(|code| &code.effect)) {
+        program::each(action, &mut |statement| {
+            // A send takes the event, whose enum begins with none, then the delay and an id.
+            if let StmtKind::Call(callee, arguments) = &statement.kind
+                && program.functions[*callee].purpose == Purpose::Private
+                && let [Expr { kind: ExprKind::Constant { bits, .. }, .. }, Expr { ty: program::TIME, .. }, _] =
+                    &arguments[..]
+                && let Some(event) = is_delayed.get_mut((*bits as usize).wrapping_sub(1))
+            {
+                *event = true;
+            }
+        });
+    }
+    is_delayed
 }
 
 impl<'a> Needs<'a> {
@@ -88,7 +109,8 @@ impl<'a> Needs<'a> {
         for code in &typed.transitions {
             code.guard.iter().chain(&code.changes).for_each(|condition| note_condition(condition, &mut compared));
         }
-        let mut needs = Self { lowered, decides, methods, inputs, compared, of: Vec::new() };
+        let mut needs =
+            Self { lowered, decides, methods, is_delayed: delayed(lowered), inputs, compared, of: Vec::new() };
         needs.of = shape.chart.transitions.iter().map(|(id, _)| needs.need(id)).collect();
         needs
     }

@@ -31,6 +31,8 @@ struct Visit {
     quiet: Vec<Action>,
     /// One of them changes a variable that matters, as a `do` action does that counts.
     is_counting: bool,
+    /// The chart has sent itself an event with a delay.
+    awaits_event: bool,
 }
 
 impl Explorer<'_> {
@@ -38,28 +40,36 @@ impl Explorer<'_> {
         self.expanded += usize::from(!std::mem::replace(&mut self.nodes[node].is_expanded, true));
         let (lowered, mut active) = (self.needs.lowered, self.active(node));
         let (mut reads, mut unprompted) = (Reads::default(), Vec::new());
+        let mut started = node;
         if node == ROOT {
             // It is in no state yet, and enters the first ones in whatever step comes first.
             let start = self.needs.at_start();
             let entered = start.onward.iter().flat_map(|&id| &lowered.shape.chart.transitions[id].targets);
             active.extend(entered.flat_map(|&vertex| lowered.shape.chart.lineage(vertex)));
-            active.extend(self.attempt(ROOT, &Action::IDLE).map(|(to, _)| self.active(to)).unwrap_or_default());
+            started = self.attempt(ROOT, &Action::IDLE).map_or(ROOT, |(to, _)| to);
+            active.extend(self.active(started));
             active.retain(|&vertex| lowered.shape.kind(vertex).is_state());
             active.sort_by_key(|state| state.index());
             active.dedup();
             (reads, unprompted) = (start.reads, start.onward);
         }
+        let awaits_event = self.keys.awaits_event(&self.nodes[started].key);
         let mut prompted = BTreeMap::<usize, Vec<TransitionId>>::new();
         for &state in &active {
             self.needs.note_action(&lowered.typed.states[state.index()].during, &mut reads);
             for &id in lowered.shape.outgoing(state) {
                 let code = &lowered.typed.transitions[id.index()];
                 unprompted.extend((code.is_polled() && !unprompted.contains(&id)).then_some(id));
-                let methods = code.events.iter().filter_map(|&event| self.needs.methods[event]);
+                // An event that is on its way is waited for.
+                let is_sent = |event: &&usize| {
+                    !(awaits_event && self.needs.is_delayed[**event]) || self.lore[id.index()].is_outrun
+                };
+                let methods = code.events.iter().filter(is_sent).filter_map(|&event| self.needs.methods[event]);
                 methods.for_each(|method| prompted.entry(method).or_default().push(id));
             }
         }
-        let mut visit = Visit { node, active, taken: FxHashSet::default(), quiet: Vec::new(), is_counting: false };
+        let mut visit =
+            Visit { node, active, taken: FxHashSet::default(), quiet: Vec::new(), is_counting: false, awaits_event };
         let of_states = values::choices(self.subject, &self.needs, None, &reads);
         let around = self.guess(&mut visit, None, &unprompted, of_states);
         for (&method, transitions) in &prompted {
@@ -178,9 +188,7 @@ impl Explorer<'_> {
     }
 
     fn wait(&mut self, visit: &mut Visit, unprompted: &[TransitionId]) {
-        let is_root_idle =
-            |this: &Self| visit.node == ROOT && this.nodes.get(1).is_some_and(|node| this.keys.awaits_event(&node.key));
-        let awaits_event = self.keys.awaits_event(&self.nodes[visit.node].key) || is_root_idle(self);
+        let awaits_event = visit.awaits_event;
         let has_work = |state: &VertexId| !self.needs.lowered.typed.states[state.index()].during.is_empty();
         let is_counting = visit.is_counting || (visit.node == ROOT && visit.active.iter().any(has_work));
         let mut awaited: Vec<_> = unprompted.iter().copied().filter(|&id| is_counting || self.is_timed(id)).collect();

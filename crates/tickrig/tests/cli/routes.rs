@@ -135,6 +135,13 @@ fn a_timer_that_cuts_a_route_short_costs_no_second_route() {
 }
 
 #[test]
+fn times_shorter_than_the_usual_cycle_get_a_shorter_one() {
+    let folder = chart("[*] --> A\nA --> B : after(5ms)\nA --> C : after(3ms) [X]");
+    assert_eq!(lengths(routes(&folder, "")), [1, 1]);
+    assert!(folder.read("t.csv").contains("Cycle,T#1ms"));
+}
+
+#[test]
 fn a_large_product_of_regions_is_one_route_that_ends_last() {
     let region = |region| {
         let arrow = |own| format!("R{region}_{own} --> R{region}_{} : e{region}_{own}\n", (own + 1) % 5);
@@ -150,7 +157,7 @@ fn delayed_events_and_start_up_are_routed_in_scxml() {
         <state id="boot"><transition target="a"/></state>
         <state id="a"><onentry><send event="ring" delay="2s"/></onentry><transition event="ring" target="b"/></state>
         <state id="b"><transition event="*" target="a"/></state></scxml>"#;
-    assert_eq!(lengths(routes(&Folder::with(&[("c.scxml", text)]), "")), [2]);
+    assert_eq!(routes(&Folder::with(&[("c.scxml", text)]), ""), [["wait 1 cycle", "wait T#2s", "ring"]]);
 }
 
 #[test]
