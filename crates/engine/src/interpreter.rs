@@ -1,7 +1,6 @@
 //! The domain of plain bits: with the walker, the oracle that the other tiers agree with.
 
 use crate::Engine;
-use crate::cases::CaseIndex;
 use crate::walker::Domain;
 use ir::arithmetic::{self, BinaryOp, Comparison, UnaryOp};
 use ir::{Case, Expr, FaultKind, Intrinsic, ORIGIN, Scalar};
@@ -21,12 +20,12 @@ pub(crate) struct Bits<'a, O> {
     pub memory: &'a mut [u8],
     pub reachable: u32,
     pub observer: O,
-    cases: &'a CaseIndex,
+    engine: &'a Engine,
 }
 
 impl<'a, O> Bits<'a, O> {
     pub fn new(engine: &'a Engine, memory: &'a mut [u8], observer: O) -> Self {
-        Self { memory, reachable: engine.machine.layout.reachable, observer, cases: &engine.cases }
+        Self { memory, reachable: engine.machine.layout.reachable, observer, engine }
     }
 }
 
@@ -86,6 +85,11 @@ impl<O: Observer> Domain for Bits<'_, O> {
 
     fn intrinsic(&mut self, intrinsic: Intrinsic, operands: [u64; Intrinsic::MOST_OPERANDS]) -> Result<u64, FaultKind> {
         let written = match intrinsic {
+            Intrinsic::Foreign(connection) => {
+                let ([a, b, c, ..], observer) = (operands, &mut self.observer);
+                let will_write = &mut |memory: &[u8], bytes| observer.will_write(memory, bytes);
+                return self.engine.machine.call_foreign(connection, self.memory, will_write, [a, b, c]);
+            }
             Intrinsic::MemoryMove | Intrinsic::MemoryFill => pointed(operands[0], operands[2], self.reachable),
             _ if intrinsic.writes_text() => operand_bytes(operands[0]),
             _ => 0..0,
@@ -100,7 +104,7 @@ impl<O: Observer> Domain for Bits<'_, O> {
     }
 
     fn select_case(&mut self, on: &Expr, value: u64, cases: &[Case]) -> Option<usize> {
-        let case = self.cases.find(cases, on.ty.whole(value));
+        let case = self.engine.cases.find(cases, on.ty.whole(value));
         self.observer.branched(on, case.unwrap_or(cases.len()));
         case
     }

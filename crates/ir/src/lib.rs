@@ -7,6 +7,7 @@ mod arena;
 pub mod arithmetic;
 mod code;
 pub mod edit;
+mod foreign;
 mod goal;
 mod intrinsic;
 mod leaves;
@@ -21,6 +22,7 @@ pub mod walk;
 
 pub use arena::{Arena, Id};
 pub use code::*;
+pub use foreign::{Connection, Foreign, ForeignFault, LINK, Window};
 pub use goal::{Goal, GoalKind};
 pub use intrinsic::{Intrinsic, TextOp};
 pub use leaves::leaves;

@@ -28,6 +28,8 @@ pub struct Machine {
     pub layout: Layout,
     /// Those whose flags its code sets.
     pub goals: Vec<crate::Goal>,
+    /// What `Intrinsic::Foreign` names.
+    pub foreign: Vec<crate::Connection>,
 }
 
 /// The parts of the one flat memory, as offsets from `ORIGIN`: testee, stack, driver, constants.
@@ -119,6 +121,7 @@ pub enum FaultKind {
     CallDepth,
     /// A `StmtKind::Fault`.
     Raised(Name),
+    Foreign(std::sync::Arc<crate::ForeignFault>),
 }
 
 impl fmt::Display for FaultKind {
@@ -133,6 +136,7 @@ impl fmt::Display for FaultKind {
             Self::Watchdog => write!(f, "watchdog: endless loop, or more than {FUEL} statements in one cycle"),
             Self::CallDepth => f.write_str("runaway recursion: calls are nested too deeply"),
             Self::Raised(message) => f.write_str(message),
+            Self::Foreign(fault) => f.write_str(&fault.message),
         }
     }
 }
@@ -140,8 +144,8 @@ impl fmt::Display for FaultKind {
 impl Machine {
     /// An empty machine whose pointers are `U32` or `U64`.
     pub fn new(pointer: Scalar) -> Self {
-        let (globals, functions) = Default::default();
-        Self { types: Types::new(pointer), globals, functions, layout: Layout::default(), goals: Vec::new() }
+        let (globals, functions, layout, goals, foreign) = Default::default();
+        Self { types: Types::new(pointer), globals, functions, layout, goals, foreign }
     }
 
     /// The whole memory before any code has run.

@@ -346,6 +346,7 @@ fn takes_arguments(intrinsic: Intrinsic, arguments: &[Argument], ty: Scalar, typ
         Intrinsic::Format(of) => (&[false], &[of.scalar()], None),
         Intrinsic::Parse(to) => (&[false], &[], Some(to.scalar())),
         Intrinsic::MemoryMove | Intrinsic::MemoryFill => (&[], &[Scalar::U64; 3], None),
+        Intrinsic::Foreign(_) => (&[], &[Scalar::U64; 3], Some(Scalar::U64)),
         Intrinsic::MemoryCompare => (&[], &[Scalar::U64; 3], Some(Scalar::I32)),
     };
     let takes = |(index, argument): (usize, &Argument)| match argument {

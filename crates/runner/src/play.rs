@@ -8,7 +8,7 @@ use crate::session::{Event, Progress, Session, Spent};
 use engine::Fault;
 use result::{Finding, FindingKind, Frame, Verdict, Weight};
 use rustc_hash::FxHashSet;
-use source::{Sources, Span};
+use source::{Location, Sources, Span};
 use std::time::{Duration, Instant};
 use table::{Case, OnError, Words};
 
@@ -77,6 +77,13 @@ impl Findings<'_> {
         let mut chain: Vec<Frame> = fault.calls.iter().filter_map(frame).collect();
         // The table's own call of the testee says nothing.
         chain.dedup_by(|outer, inner| outer.location.cell.is_some() && outer.location == inner.location);
+        if let ir::FaultKind::Foreign(foreign) = &fault.kind {
+            let frame =
+                |(name, location): &(ir::Name, Location)| Frame { name: name.to_string(), location: location.clone() };
+            // Calls that differ only in their arguments share the cell of the first.
+            chain.retain(|frame| frame.location.cell.is_none());
+            chain.splice(..0, foreign.calls.iter().map(frame));
+        }
         self.found.last_mut().expect("it was just added").call_chain = chain;
     }
 }
@@ -147,6 +154,13 @@ pub fn play(
         }
     }
     *spent = progress.spent;
+    if played.stop.is_none()
+        && !goes_on
+        && let Err(kind) = plan.machine.end_foreign(session.instance.memory_mut())
+    {
+        findings.add_fault(session, &Fault { kind, calls: Vec::new() }, plan.step(session.instance.memory()), true);
+        (played.stop, played.result.verdict) = (Some(OnError::StopCase), Verdict::Fault);
+    }
     // Before the replay, which runs on for the sake of hints.
     played.raised = Raised::read(&plan.machine, session.instance.memory());
     played.result.cycles = session.instance.cycles() - first_cycle;

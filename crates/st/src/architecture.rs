@@ -77,6 +77,9 @@ impl Answer {
     pub const NEXT: &str = "_next";
     /// A BOOL: the test has set it.
     pub const GIVEN: &str = "_given";
+    /// Where the array has the attribute `LIST`, each value is a struct of these two, which a cell gives as a list.
+    pub const ITEMS: &str = "Items";
+    pub const COUNT: &str = "Count";
 
     /// A whole `VAR` section. `attributes` go on the array.
     pub fn declaration(variable: &str, heading: &str, ty: &str, attributes: &str) -> String {

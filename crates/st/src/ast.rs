@@ -82,6 +82,8 @@ pub struct Pou {
     /// Written by tickrig, and free of the rules of access.
     pub trusted: bool,
     pub dialect: crate::Dialect,
+    /// What `__FOREIGN` calls in this block.
+    pub foreign: Option<Arc<dyn ir::Foreign>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -376,6 +378,7 @@ impl Pou {
             errors,
             trusted,
             dialect,
+            foreign: None,
         }
     }
 

@@ -19,6 +19,7 @@ pub fn fault_name(kind: &FaultKind) -> &'static str {
         FaultKind::BadPointer { .. } => POINTER,
         FaultKind::Watchdog => "endless loop",
         FaultKind::CallDepth => "runaway recursion",
+        FaultKind::Foreign(_) => "fault in C or C++",
         FaultKind::Raised(message) => raised(message),
     }
 }

@@ -110,8 +110,12 @@ pub(super) extern "C" fn power(ty: &Scalar, base: u64, exponent: u64) -> u64 {
 
 /// For an intrinsic of up to three operands.
 pub(super) extern "C" fn intrinsic(context: &mut Context<'_>, intrinsic: &Intrinsic, a: u64, b: u64, c: u64) -> u64 {
-    let engine = context.engine;
-    intrinsic.run(context.parts().0, engine.machine.layout.reachable, &[a, b, c, 0, 0]).unwrap_or_else(|kind| {
+    let (engine, memory) = (context.engine, context.parts().0);
+    let outcome = match *intrinsic {
+        Intrinsic::Foreign(connection) => engine.machine.call_foreign(connection, memory, &mut |_, _| {}, [a, b, c]),
+        _ => intrinsic.run(memory, engine.machine.layout.reachable, &[a, b, c, 0, 0]),
+    };
+    outcome.unwrap_or_else(|kind| {
         context.fail(Unwinding::new(kind, engine.cycle, Span::NONE, 0));
         0
     })

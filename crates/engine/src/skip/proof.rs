@@ -308,6 +308,11 @@ impl Domain for Proof<'_> {
         operands: [Trend; Intrinsic::MOST_OPERANDS],
     ) -> Result<Trend, FaultKind> {
         let bits = operands.map(|operand| operand.bits);
+        if let Intrinsic::Foreign(_) = intrinsic {
+            // Nothing is known of what it would do in later periods.
+            self.algebra.bound(0);
+            return Ok(Trend::level(self.bits.intrinsic(intrinsic, bits)?, FOREVER));
+        }
         if intrinsic.follows_pointers() {
             operands.iter().for_each(|&operand| self.algebra.hold(Scalar::U64, operand));
             let [first, second] = [0, 1].map(|index| pointed(bits[index], bits[2], self.bits.reachable));

@@ -25,6 +25,8 @@ pub enum Intrinsic {
     MemoryFill,
     /// Two pointers and a count, all `U64`: -1, 0 or 1 as `I32`.
     MemoryCompare,
+    /// Three `U64`s for the code of this `Machine::foreign`, which gives a `U64`. `Machine::call_foreign` runs it.
+    Foreign(u16),
 }
 
 /// Lengths and positions are `I32`, and positions count from 1. What is written to `to` is cut to fit.
@@ -67,13 +69,13 @@ impl Intrinsic {
         match self {
             Self::Text { op, .. } => !matches!(op, TextOp::Compare | TextOp::Length | TextOp::Find),
             Self::Widen | Self::Narrow | Self::Format(_) => true,
-            Self::Parse(_) | Self::MemoryMove | Self::MemoryFill | Self::MemoryCompare => false,
+            Self::Parse(_) | Self::MemoryMove | Self::MemoryFill | Self::MemoryCompare | Self::Foreign(_) => false,
         }
     }
 
-    /// Whether it touches the bytes that its pointers and count describe, and can therefore fault.
+    /// Whether it touches bytes through pointers, and can therefore fault.
     pub const fn follows_pointers(self) -> bool {
-        matches!(self, Self::MemoryMove | Self::MemoryFill | Self::MemoryCompare)
+        matches!(self, Self::MemoryMove | Self::MemoryFill | Self::MemoryCompare | Self::Foreign(_))
     }
 
     /// Runs on a machine's whole memory. Gives the bits of the result, or 0 where there is none.
@@ -107,6 +109,7 @@ impl Intrinsic {
             Self::MemoryMove => memory.copy_within(pointed(second)?, pointed(first)?.start),
             Self::MemoryFill => memory[pointed(first)?].fill(second as u8),
             Self::MemoryCompare => return Ok(memory[pointed(first)?].cmp(&memory[pointed(second)?]) as i64 as u64),
+            Self::Foreign(_) => return Err(FaultKind::Raised("foreign code needs its machine".into())),
         }
         Ok(0)
     }

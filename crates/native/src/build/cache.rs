@@ -11,7 +11,7 @@ const DAYS_KEPT: u32 = 30;
 
 #[derive(Clone, Debug)]
 pub struct Cache {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
 }
 
 fn age(path: &Path) -> Option<Duration> {

@@ -22,7 +22,7 @@ pub fn stamp(path: &Path) -> String {
 }
 
 /// A package manager changes these files, and never without their time.
-fn is_the_systems(path: &Path) -> bool {
+pub fn is_the_systems(path: &Path) -> bool {
     ["/usr/include", "/usr/lib", "/usr/bin/../lib", "/lib"].iter().any(|folder| path.starts_with(folder))
 }
 

@@ -102,6 +102,7 @@ fn lacks<'a>(line: &Line<'a>) -> impl Iterator<Item = String> + use<'a> {
             (Criterion::Statement, _) => format!("`{quote}` is never run"),
             (Criterion::Branch, "taken") => format!("the label `{quote}` is never taken"),
             (Criterion::Branch, "ELSE") => format!("`{quote}` always matches a label"),
+            (Criterion::Branch, way) if way.starts_with("branch") => format!("`{quote}` never takes {way}"),
             (Criterion::Branch, way) => format!("`{quote}` is never {way}"),
             (Criterion::State, _) => format!("the state `{}` is never entered", goal.description),
             (Criterion::Transition, _) => format!("the transition `{}` is never taken", goal.description),

@@ -11,7 +11,7 @@ use subject::{Sequence, Subject, Value};
 use table::{Column, Draft, Own, Purpose, Table};
 
 /// A step that makes more calls than this gets no cell for them.
-const MOST_CALLS: usize = 24;
+pub const MOST_CALLS: usize = 24;
 /// An argument with more parts than this is not checked.
 const MOST_PARTS: usize = 16;
 
@@ -58,7 +58,11 @@ pub fn answer(subject: &Subject, speller: &Speller<'_>, sequence: &Sequence, inp
         _ if values.len() == 1 => speller.cell(sequence.ty, &speller.bytes(sequence.ty, parts[0])),
         _ => speller.part(sequence.ty, &speller.bytes(sequence.ty, parts[0])),
     };
-    let mut cells: Vec<_> = values.iter().map(text).collect();
+    self::sequence(values.iter().map(text).collect())
+}
+
+/// The cell of an answer that has these values.
+pub fn sequence(mut cells: Vec<String>) -> String {
     // With a sign first, it would be a formula.
     if cells.len() > 1 && cells[0].starts_with('-') {
         cells[0] = format!("({})", cells[0]);

@@ -53,6 +53,13 @@ fn error(message: String, hint: &str) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Span::NONE, message).hint(hint)]
 }
 
+fn no_room(cause: std::io::Error) -> Vec<Diagnostic> {
+    error(format!("cannot write a temporary file: {cause}"), "make room in the temporary folder")
+}
+
+/// Gives the table of the cases with these indices. It may use the file at the path.
+type Drafter<'a> = &'a dyn Fn(&[usize], &Path) -> Result<table::Draft, Vec<Diagnostic>>;
+
 /// `T.faults.csv`, for `T.csv`.
 pub fn faults_path(out: &Path) -> PathBuf {
     out.with_extension(format!("faults.{}", out.extension().unwrap_or_default().to_string_lossy()))
@@ -104,7 +111,6 @@ impl Workspace<'_> {
         }
     }
 
-    /// Leaves out each case that does not pass, or among faults does not fail, so that nothing is claimed of it.
     pub(crate) fn replay(
         &self,
         subject: &Subject,
@@ -112,23 +118,37 @@ impl Workspace<'_> {
         cases: Vec<Case<'_>>,
         criteria: &[ir::GoalKind],
     ) -> Result<Replayed, Vec<Diagnostic>> {
-        let (mut kept, mut cases, mut warnings) = ((0..cases.len()).collect::<Vec<_>>(), cases, Vec::new());
-        let no_room =
-            |cause| error(format!("cannot write a temporary file: {cause}"), "make room in the temporary folder");
-        let folder = tempfile::tempdir().map_err(no_room)?;
-        let trial = folder.path().join(to.path.file_name().unwrap_or_default());
         let program =
             self.chart_of(&subject.unit).and_then(|chart| chart.lowered.as_ref().ok()).map(|lowered| &lowered.program);
         let is_surrounded =
             self.library.testee(&subject.testee, Span::NONE).is_ok_and(|(_, own)| own.stands_for().is_some());
-        while !cases.is_empty() {
+        let draft = |kept: &[usize], trial: &Path| {
+            let cases: Vec<_> = kept.iter().map(|&index| cases[index].clone()).collect();
             let mut draft = transcribe(subject, &self.library, program.filter(|_| !is_surrounded), &cases, to.fail);
             if is_surrounded {
-                std::fs::write(&trial, draft.write(&self.library, to.format).map_err(|error| vec![error])?)
+                std::fs::write(trial, draft.write(&self.library, to.format).map_err(|error| vec![error])?)
                     .map_err(no_room)?;
-                // What is amiss with a case is found again below, where that case is left out.
-                let _ = self.read_table(&trial, "").and_then(|table| self.add_calls_out(&mut draft, &table));
+                // What is amiss with a case is found again when it is replayed, and that case is left out.
+                let _ = self.read_table(trial, "").and_then(|table| self.add_calls_out(&mut draft, &table));
             }
+            Ok(draft)
+        };
+        self.replay_drafts(to, &cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>(), &draft, criteria)
+    }
+
+    /// Leaves out each case that does not pass, or among faults does not fail, so that nothing is claimed of it.
+    pub(super) fn replay_drafts(
+        &self,
+        to: &Destination,
+        names: &[&str],
+        draft: Drafter<'_>,
+        criteria: &[ir::GoalKind],
+    ) -> Result<Replayed, Vec<Diagnostic>> {
+        let (mut kept, mut warnings) = ((0..names.len()).collect::<Vec<_>>(), Vec::new());
+        let folder = tempfile::tempdir().map_err(no_room)?;
+        let trial = folder.path().join(to.path.file_name().unwrap_or_default());
+        while !kept.is_empty() {
+            let draft = draft(&kept, &trial)?;
             let bytes = match &to.existing {
                 Some((table, text)) => draft.append_to(table, text, &self.library),
                 None => draft.write(&self.library, to.format),
@@ -137,8 +157,8 @@ impl Workspace<'_> {
             std::fs::write(&trial, &bytes).map_err(no_room)?;
             let table = self.read_table(&trial, &to.path.display().to_string())?;
             let (run, reached, errors) = self.reached(std::slice::from_ref(&table), criteria);
-            let first = table.cases.len().saturating_sub(cases.len());
-            let mut wrong = vec![None; cases.len()];
+            let first = table.cases.len().saturating_sub(kept.len());
+            let mut wrong = vec![None; kept.len()];
             for error in errors.iter().filter(|error| error.is_error()) {
                 let own = table.cases[first..]
                     .iter()
@@ -163,10 +183,9 @@ impl Workspace<'_> {
                 return Ok(Replayed { bytes, rows: draft.rows.len(), kept, reached, warnings });
             }
             for (index, why) in wrong.into_iter().enumerate().rev().filter_map(|(index, why)| Some((index, why?))) {
-                kept.remove(index);
                 warnings.push(Diagnostic::warning(
                     Span::NONE,
-                    format!("the case `{}` is left out: {why}", cases.remove(index).name),
+                    format!("the case `{}` is left out: {why}", names[kept.remove(index)]),
                 ));
             }
         }

@@ -3,7 +3,9 @@
 mod architecture;
 pub(crate) mod cells;
 pub(crate) mod destination;
+mod grid;
 pub(crate) mod naming;
+mod native;
 pub(crate) mod transcript;
 
 pub use destination::{Existing, Written};
@@ -24,6 +26,8 @@ use subject::{Goal, Subject};
 use transcript::{Case, Expects};
 
 type Checked<T> = Result<T, Vec<Diagnostic>>;
+
+const NO_TABLE: &str = "a way to it was found, but no table takes it";
 
 pub struct Order<'a> {
     /// Its `cycle` is filled in here.
@@ -104,8 +108,16 @@ pub(crate) fn searching<T>(
 
 impl Workspace<'_> {
     pub(crate) fn subject(&self, request: &Request) -> Checked<Subject> {
-        subject::build(request, &self.library, self.sources)
-            .map_err(|errors| self.lack_of_sources().into_iter().chain(errors).collect())
+        let subject = subject::build(request, &self.library, self.sources)
+            .map_err(|errors| self.lack_of_sources().into_iter().chain(errors).collect::<Vec<_>>())?;
+        let refusal = |connection: &ir::Connection| {
+            let error = Diagnostic::error(
+                Span::NONE,
+                format!("`{:?}` is C or C++, and cannot take part in this", connection.code),
+            );
+            Err(vec![error.hint("generate its tests with `gen --unit`, and no `--against`")])
+        };
+        subject.machine.foreign.first().map_or(Ok(()), refusal).map(|()| subject)
     }
 
     pub fn generate(&self, order: &Order<'_>, progress: &dyn Progress) -> Checked<Generation> {
@@ -115,8 +127,16 @@ impl Workspace<'_> {
             let failing = self.destination(faults_path(&order.out), unit, order.existing, true)?;
             let cycle = table::default_cycle(unit, &self.library, passing.cycle.or(failing.cycle).or(self.cycle));
             let request = Request { cycle, ..order.request.clone() };
+            let (files, block) = ([passing, failing], self.library.testee(unit, Span::NONE).ok());
+            if let Some(proxy) = block.as_ref().and_then(|(_, block)| ::native::Proxy::of(block)) {
+                return self.cover_native(
+                    proxy,
+                    &Order { request, out: order.out.clone(), ..*order },
+                    &files,
+                    progress,
+                );
+            }
             let subject = self.subject(&request)?;
-            let files = [passing, failing];
             match order.combine {
                 Some(combination) => self.combine(&subject, &request, combination, &files),
                 None => self.cover(
@@ -224,7 +244,7 @@ impl Workspace<'_> {
             let status = match outcome {
                 Outcome::Covered(None) => Status::Covered(None),
                 Outcome::Covered(Some(case)) if is_confirmed => Status::Covered(names[*case].clone()),
-                Outcome::Covered(_) => Status::Unknown("a way to it was found, but no table takes it".to_owned()),
+                Outcome::Covered(_) => Status::Unknown(NO_TABLE.to_owned()),
                 _ if is_confirmed => Status::Covered(None),
                 Outcome::Unreachable(proof) => Status::Unreachable {
                     premises: subject

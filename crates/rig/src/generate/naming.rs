@@ -22,7 +22,7 @@ fn excerpt(span: Span, sources: &Sources) -> String {
     let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
     let text =
         text.split_whitespace().take_while(|word| !opens_a_body(word)).take(LONGEST).collect::<Vec<_>>().join(" ");
-    let text = text.trim_end_matches(';');
+    let text = text.trim_end_matches([';', '{', ' ']);
     text.char_indices()
         .nth(LONGEST)
         .map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", text[..end].trim_end()))
@@ -37,6 +37,7 @@ pub fn describe(goal: &Goal, sources: &Sources) -> String {
         (Kind::Coverage(GoalKind::Mcdc), _) => format!("{text} decides"),
         (Kind::Coverage(GoalKind::Boundary), _) => format!("{text} with its sides {way}"),
         (Kind::Coverage(GoalKind::Branch), "ELSE") => format!("no label matches {text}"),
+        (Kind::Coverage(GoalKind::Branch), _) if way.starts_with("branch") => format!("{text} takes {way}"),
         (Kind::Fault, _) => format!("{way} at {text}"),
         (Kind::Property, "differs") => format!("differs from {text}"),
         _ => format!("{text} is {way}"),

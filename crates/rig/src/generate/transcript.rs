@@ -2,6 +2,7 @@
 
 use super::architecture;
 use super::cells::{Speller, duration};
+use super::grid::Grid;
 use generate::{Move, Observation, Observed, Rows};
 use ir::TypeId;
 use st::{Family, Ident, Library};
@@ -15,6 +16,7 @@ const FAULTS_TITLE: &str =
 const MOST_UNCHANGING: usize = 16;
 const MOST_COLUMNS_OF_AN_OUTPUT: usize = 64;
 
+#[derive(Clone)]
 pub struct Case<'a> {
     pub name: String,
     pub script: &'a [Move],
@@ -55,22 +57,8 @@ struct Part {
     bit: Option<u8>,
 }
 
-/// The columns in their order, and for each row the cells that it has.
-#[derive(Default)]
-struct Grid {
-    columns: Vec<Column>,
-    rows: Vec<Vec<(usize, String)>>,
-}
-
-impl Grid {
-    fn column(&mut self, column: Column) -> usize {
-        self.columns.push(column);
-        self.columns.len() - 1
-    }
-
-    fn put(&mut self, column: usize, cell: String) {
-        self.rows.last_mut().expect("a row was begun").extend((!cell.is_empty()).then_some((column, cell)));
-    }
+pub fn title(fail: bool) -> &'static str {
+    if fail { FAULTS_TITLE } else { TITLE }
 }
 
 fn parts(subject: &Subject, speller: &Speller<'_>, rows: &[&Observation]) -> Vec<Part> {
@@ -318,32 +306,16 @@ pub fn transcribe(
                 grid.put(length, "1 cycle".to_owned());
             }
         }
-        // With nothing to compare, a case still checks that it runs with no fault.
-        if !rows.is_empty() && !grid.rows[first..].iter().flatten().any(|&(column, _)| column >= result) {
-            grid.put(check, "TRUE".to_owned());
-        }
+        grid.ensure_check(first, result, check);
     }
 
-    let mut is_kept = vec![false; grid.columns.len()];
-    grid.rows
-        .iter()
-        .flatten()
-        .map(|&(column, _)| column)
-        .chain([name, length])
-        .chain(outputs)
-        .for_each(|column| is_kept[column] = true);
-    let kept: Vec<usize> = (0..is_kept.len()).filter(|&column| is_kept[column]).collect();
-    let row = |cells: Vec<(usize, String)>| {
-        let mut row = vec![String::new(); kept.len()];
-        cells.into_iter().for_each(|(column, cell)| row[kept.partition_point(|&other| other < column)] = cell);
-        row
-    };
+    let (columns, rows) = grid.finish([name, length].into_iter().chain(outputs));
     Draft {
-        title: Some(if fail { FAULTS_TITLE } else { TITLE }.to_owned()),
+        title: Some(title(fail).to_owned()),
         unit: subject.testee.clone(),
         cycle: subject.cycle_time,
         variables,
-        columns: kept.iter().map(|&column| grid.columns[column].clone()).collect(),
-        rows: grid.rows.into_iter().map(row).collect(),
+        columns,
+        rows,
     }
 }

@@ -18,7 +18,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn keep_goals_of(&mut self, entries: &[FunctionId]) {
-        let mut raised = FxHashSet::default();
+        let foreign = self.machine.foreign.iter().flat_map(|connection| &connection.flags);
+        let mut raised: FxHashSet<_> = foreign.flatten().copied().collect();
         for function in walk::reached(&self.machine, entries.iter().copied()) {
             walk::each(&self.machine.functions[function].body, &mut |node| {
                 if let Node::Place(Place { root: Root::Global(global), .. }, Use::Assign) = node {

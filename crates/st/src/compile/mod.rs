@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod class;
 mod dispatch;
+mod foreign;
 mod global;
 mod goals;
 mod layout;
@@ -218,6 +219,7 @@ impl<'a> Compiler<'a> {
         let initialise = self.write_start_up(after_start);
         self.machine.link().map_err(|error| vec![error])?;
         debug_assert_eq!(self.machine.verify(), Ok(()));
+        self.locate_link();
         self.keep_goals_of(&entries);
         Ok(Compiled { machine: self.machine, initialise, entries })
     }

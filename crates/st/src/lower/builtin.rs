@@ -34,6 +34,7 @@ enum BuiltIn {
     New,
     Delete,
     Memory(Intrinsic),
+    Foreign,
     Unsupported,
 }
 
@@ -109,6 +110,7 @@ const ALL: &[(&str, &str, BuiltIn)] = {
         ("__MEMMOVE", "TO FROM N", B::Memory(Intrinsic::MemoryMove)),
         ("__MEMSET", "TO BYTE N", B::Memory(Intrinsic::MemoryFill)),
         ("__MEMCMP", "A B N", B::Memory(Intrinsic::MemoryCompare)),
+        ("__FOREIGN", "LINK COMMAND TIME", B::Foreign),
         ("__NEW", "TYPE …", B::New),
         ("__DELETE", "POINTER", B::Delete),
         ("__VARINFO|__POSITION|BITADR|INDEXOF|INI", "", B::Unsupported),
@@ -232,6 +234,7 @@ impl Body<'_, '_> {
             }
             BuiltIn::New => self.allocate(arguments[0], arguments.get(1).copied(), span),
             BuiltIn::Delete => self.free(arguments[0], span),
+            BuiltIn::Foreign => self.foreign_call(arguments, span),
             BuiltIn::Memory(intrinsic) => self.memory_function(intrinsic, arguments, span),
             BuiltIn::Unsupported => unreachable!("it was refused"),
         }

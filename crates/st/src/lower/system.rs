@@ -117,6 +117,14 @@ impl Body<'_, '_> {
         Ok(Value::boolean(build::after(before, build::compare_number(Comparison::NotEqual, address, 0))))
     }
 
+    pub(super) fn foreign_call(&mut self, arguments: &[&ast::Expr], span: Span) -> Checked<Value> {
+        let block = self.context.scope.owner.and_then(|owner| self.compiler.classes[&owner].pou().cloned());
+        let (intrinsic, ty) =
+            (Intrinsic::Foreign(self.compiler.connection(block.as_deref(), span)?), Elementary::Ulint);
+        let operands = arguments.iter().map(|argument| self.scalar(argument, ty.id()).map(Argument::Value));
+        Ok(Value::computed(build::intrinsic(intrinsic, operands.collect::<Checked<_>>()?, ty.scalar(), span), ty.id()))
+    }
+
     /// What the standard library's MEMCPY and its kin are made of.
     pub(super) fn memory_function(
         &mut self,

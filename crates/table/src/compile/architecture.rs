@@ -29,6 +29,8 @@ pub struct Sequence {
     /// That of the other values, and of starting again.
     slot: usize,
     path: String,
+    /// Each value is a list with its length.
+    is_list: bool,
 }
 
 fn answer<'a>(architecture: &'a Architecture, heading: &str) -> Option<&'a Answer> {
@@ -63,6 +65,11 @@ fn elements(text: &str, cell: Cell<'_>, settings: &Settings) -> Checked<Vec<Stri
     }
 }
 
+/// What stands between the brackets of an array's value, which is never empty, and the number of elements.
+fn padded(elements: &[String]) -> (String, usize) {
+    (if elements.is_empty() { "0".to_owned() } else { elements.join(", ") }, elements.len())
+}
+
 /// The arguments in a cell, from their bracket on, as the method takes them: a list becomes an array and its length.
 pub fn arguments_for(method: &Pou, rest: &str, cell: Cell<'_>, settings: &Settings) -> Checked<String> {
     let is_wide = |ty: &TypeExpr| matches!(ty.kind, TypeKind::Text { wide: true, .. });
@@ -84,9 +91,8 @@ pub fn arguments_for(method: &Pou, rest: &str, cell: Cell<'_>, settings: &Settin
         })?;
         match parameter.attributes.values(LIST).next().filter(|_| text != "_") {
             Some(count) => {
-                let elements = elements(text, cell, settings)?;
-                let list = if elements.is_empty() { "0".to_owned() } else { elements.join(", ") };
-                written.push(format!("{} := [{list}], {count} := {}", parameter.name, elements.len()));
+                let (list, length) = padded(&elements(text, cell, settings)?);
+                written.push(format!("{} := [{list}], {count} := {length}", parameter.name));
             }
             None => written.push(format!("{} := {text}", parameter.name)),
         }
@@ -158,7 +164,8 @@ impl Builder<'_> {
     /// `None` if the heading names no answer.
     pub(super) fn answer_column(&mut self, heading: &str, cell: Cell<'_>) -> Checked<Option<Column>> {
         let found = self.architecture.as_ref().and_then(|architecture| answer(architecture, heading));
-        let Some(path) = found.map(|answer| format!("Testee.{}", answer.path)) else { return Ok(None) };
+        let Some(found) = found else { return Ok(None) };
+        let (path, is_list) = (format!("Testee.{}", found.path), found.variable.attributes.has(LIST));
         let name = format!("{path}[0]");
         let probe = self.compiler.probe(&self.parse(&name, cell)?)?;
         let slot = self.slot(SlotKind::Input, heading, Some(cell.column()), false);
@@ -166,13 +173,19 @@ impl Builder<'_> {
         let signals = Vec::from_iter(self.signal(heading, &name, &probe, cell.span, true));
         let first = Subject { slot, code: self.code.paste(&name, cell.span), ty: probe.ty, signals };
         let slot = self.slot(SlotKind::Input, heading, Some(cell.column()), true);
-        Ok(Some(Column::Answer(Rc::new(Sequence { first, slot, path }))))
+        Ok(Some(Column::Answer(Rc::new(Sequence { first, slot, path, is_list }))))
     }
 
     /// The slot's A lists the constants of the values after the first.
     pub(super) fn answer_cell(&mut self, sequence: &Sequence, cell: Cell<'_>, draft: &mut Draft) -> Checked<()> {
-        let (Sequence { first, slot, path }, parts) = (sequence, scan::split_all(cell.text, ';'));
-        let part = |text| if parts.len() == 1 { cell } else { Cell { text, kind: Kind::Text, ..cell } };
+        let (Sequence { first, slot, path, is_list }, mut parts) = (sequence, scan::split_all(cell.text, ';'));
+        let as_struct = |text: &&str| {
+            let (list, count) = padded(&elements(&with_plain_strings(text), cell, &self.library.settings)?);
+            Ok(format!("({} := [{list}], {} := {count})", Answer::ITEMS, Answer::COUNT))
+        };
+        let lists = parts.iter().filter(|_| *is_list).map(as_struct).collect::<Checked<Vec<_>>>()?;
+        parts.iter_mut().zip(&lists).for_each(|(part, list)| *part = list);
+        let part = |text| if parts.len() == 1 && !is_list { cell } else { Cell { text, kind: Kind::Text, ..cell } };
         if parts.len() > LONGEST_SEQUENCE {
             let message = format!("this sequence has more than the limit of {LONGEST_SEQUENCE} values");
             return Err(cell.error(message, "split it between several steps"));

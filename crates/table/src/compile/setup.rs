@@ -43,7 +43,11 @@ impl Builder<'_> {
         }
         let cyclic = match table.setting(Setting::Cyclic).next() {
             Some(cell) if cell.text.eq_ignore_ascii_case("none") => Ok(String::new()),
-            Some(cell) => self.statements(cell),
+            Some(cell) => {
+                let is_call = super::call::Written::read(cell.text).is_some();
+                let call = if is_call { self.operation_call(cell.text.trim_end_matches(';'), cell) } else { Ok(None) };
+                call.and_then(|call| self.statements(Cell { text: call.as_deref().unwrap_or(cell.text), ..cell }))
+            }
             None => Ok("Testee();".to_owned()),
         };
         self.note(cyclic).into_iter().for_each(|cyclic| self.code.add(Mark::Testee, &cyclic));
