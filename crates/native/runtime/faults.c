@@ -4,32 +4,36 @@ static sigjmp_buf next_sequence;
 /* In a batch, a fault that leaves the C library in order ends only its sequence. */
 static int can_go_on, is_failing;
 static pid_t worker;
-static int frames;
+static u32 frames, addresses[MOST_FRAMES];
 
-static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *unused) {
+/* A recursive call is given once. */
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *depth) {
     int is_exact = 0;
     u64 address = _Unwind_GetIPInfo(context, &is_exact);
     /* A return address belongs to the line after the call. */
     u64 offset = address - !is_exact - (uintptr_t)__executable_start;
-    (void)unused;
-    if (address && offset && offset <= UINT32_MAX) {
-        add_to_item(&offset, 4);
-        commit();
-    }
-    return ++frames < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+    /* A damaged stack may go round in a circle. */
+    if (frames == MOST_FRAMES || ++*(u32 *)depth > 1 << 20) return _URC_END_OF_STACK;
+    if (!address || !offset || offset > UINT32_MAX) return _URC_NO_REASON;
+    for (u32 index = 0; index < frames; index++)
+        if (addresses[index] == offset) return _URC_NO_REASON;
+    addresses[frames++] = (u32)offset;
+    add_to_item(&offset, 4);
+    commit();
+    return _URC_NO_REASON;
 }
 
 /* The message comes first, so that it stands if the stack is too damaged to be followed. */
 static void fail(u32 kind, const char *message) {
-    if (is_failing++ || getpid() != worker) _exit(1);
+    if (is_failing++ || getpid() != worker) leave(1);
     written = words[WORD_WRITTEN];
     begin_item(ITEM_FAULT, kind);
     add_to_item(message, strnlen(message, 500));
     add_to_item("", 1);
     commit();
     frames = 0;
-    if (kind != FAULT_LONG) _Unwind_Backtrace(add_frame, NULL);
-    if (!can_go_on || (kind != FAULT_ASSERTION && kind != FAULT_FUEL && kind != FAULT_LONG)) _exit(1);
+    if (kind != FAULT_LONG) _Unwind_Backtrace(add_frame, &(u32){0});
+    if (!can_go_on || (kind != FAULT_ASSERTION && kind != FAULT_FUEL && kind != FAULT_LONG)) leave(1);
     is_failing = 0;
     siglongjmp(next_sequence, 1);
 }
@@ -60,12 +64,42 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     fail(FAULT_SIGNAL, message);
 }
 
-static void on_exit_call(int status, void *unused) {
+static void on_exit_call(int status, void *function) {
     char message[50];
-    (void)unused;
     if (getpid() != worker) return;
-    snprintf(message, sizeof message, "exit(%d) was called", status);
+    snprintf(message, sizeof message, "%s(%d) was called", (const char *)function, status);
     fail(FAULT_SIGNAL, message);
+}
+
+/* The linker sends the testee's calls here. */
+void __wrap__exit(int status) { on_exit_call(status, "_exit"), leave(status); }
+void __wrap__Exit(int status) { on_exit_call(status, "_Exit"), leave(status); }
+
+/* gcc puts no probe into `for (;;);`. Its mark is that processor time passes, and neither fuel nor registers change. */
+static void on_tick(int number, siginfo_t *info, void *context) {
+    static u64 last[17];
+    static int same;
+    u64 state[17] = {(u64)fuel ^ words[WORD_PROGRESS] << 32};
+    (void)number, (void)info;
+#if defined(__x86_64__)
+    copy(state + 1, ((ucontext_t *)context)->uc_mcontext.gregs, 8 * REG_RIP);
+    u64 offset = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] - (uintptr_t)__executable_start;
+#elif defined(__aarch64__)
+    copy(state + 1, ((ucontext_t *)context)->uc_mcontext.regs, 8 * 16);
+    u64 offset = ((ucontext_t *)context)->uc_mcontext.pc - (uintptr_t)__executable_start;
+#else
+    u64 offset = UINT64_MAX;
+#endif
+    same = offset <= UINT32_MAX ? same + 1 : 0;
+    for (int index = 0; index < 17; index++) same *= last[index] == state[index], last[index] = state[index];
+    if (same == 3) can_go_on = 0, fail(FAULT_FUEL, "");
+}
+
+static void watch_for_spinning(void) {
+    struct sigaction action = {.sa_sigaction = on_tick, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    struct itimerval every = {{0, 10000}, {0, 10000}};
+    sigaction(SIGVTALRM, &action, NULL);
+    setitimer(ITIMER_VIRTUAL, &every, NULL);
 }
 
 __attribute__((weak)) void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
@@ -110,7 +144,7 @@ static void catch_faults(void) {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     sigaltstack(&stack, NULL);
     for (size_t index = 0; index < sizeof fatal / sizeof *fatal; index++) sigaction(fatal[index], &action, NULL);
-    on_exit(on_exit_call, NULL);
+    on_exit(on_exit_call, "exit");
     /* The unwinder sets itself up once, and not in a signal handler. */
     _Unwind_Backtrace(stop_unwinding, NULL);
     /* The same depth of recursion overflows on every machine, and nothing leaves a core file. */

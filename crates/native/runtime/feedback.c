@@ -4,7 +4,6 @@
 
 enum { EDGES = 1 << 18, MOST_TOUCHED = 1 << 14, MOST_NEW = 1 << 12, MOST_OPERANDS = 1 << 11 };
 
-static int64_t fuel = INT64_MAX, fuel_before_call;
 static int is_searching, is_tracing;
 /* The step of the sequence that is running. */
 static u32 step;

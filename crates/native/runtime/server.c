@@ -1,7 +1,7 @@
 /* The program: a server that never runs the testee, and forks a fresh worker whenever the last one has ended.
 
    Standard input is a socket on which single bytes say that a request or a reply is ready, and standard output is the
-   shared memory. The testee gets neither. */
+   shared memory. The testee gets neither. Firmware has its own `read`, `send` or `open`, so those are system calls. */
 
 extern char tickrig_data_first, tickrig_data_last, tickrig_bss_first, tickrig_bss_last;
 
@@ -15,12 +15,13 @@ static struct region regions[2];
 
 static void give_up(const char *what) {
     fprintf(stderr, "%s: %s\n", what, strerror(errno));
-    _exit(1);
+    leave(1);
 }
 
-static void ring(char signal) {
-    while (write(bell, &signal, 1) != 1)
-        if (errno != EINTR) _exit(1);
+static int ring(char signal) {
+    while (syscall(SYS_sendto, bell, &signal, 1L, MSG_NOSIGNAL, NULL, 0L) != 1)
+        if (errno != EINTR) return 0;
+    return 1;
 }
 
 static int map_ram(u64 start, u64 end, int flags) {
@@ -43,7 +44,7 @@ static void map_registers(void) {
             continue;
         fprintf(stderr, "the registers from 0x%llX to 0x%llX cannot be mapped to RAM\n", (unsigned long long)start,
                 (unsigned long long)end - 1);
-        _exit(1);
+        leave(1);
     }
 }
 
@@ -108,19 +109,23 @@ static void work(pid_t server) {
     char command;
     worker = getpid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != server) _exit(1);
+    if (getppid() != server) leave(1);
     words[WORD_WORKER] = (u64)worker;
+    watch_for_spinning();
     for (;;) {
-        ssize_t count = read(bell, &command, 1);
+        ssize_t count = syscall(SYS_read, bell, &command, 1L);
         if (count < 0 && errno == EINTR) continue;
-        if (count != 1 || command == BELL_QUIT) _exit(0);
+        if (count != 1 || command == BELL_QUIT) leave(0);
         written = 0;
         if (command == BELL_BATCH) run_batch();
         else act(request, request + words[WORD_LENGTH]);
-        if (getpid() != worker) _exit(0);
-        ring(BELL_DONE);
+        if (getpid() != worker) leave(0);
+        if (!ring(BELL_DONE)) leave(1);
     }
 }
+
+/* 0 is the whole group. */
+static void end(pid_t process) { syscall(SYS_kill, process, SIGKILL); }
 
 static void wake(int number) { (void)number; }
 
@@ -135,20 +140,20 @@ void tickrig_serve(void) {
     catch_faults();
     list_counted();
     commit();
-    int nowhere = open("/dev/null", O_RDWR);
+    int nowhere = (int)syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
     if (nowhere < 0) give_up("cannot open /dev/null");
     for (int file = 0; file < 3; file++) dup2(nowhere, file);
-    close(nowhere);
+    syscall(SYS_close, nowhere);
     sigset_t child, usual;
     sigemptyset(&child), sigaddset(&child, SIGCHLD), sigemptyset(&usual);
     sigprocmask(SIG_SETMASK, &child, NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake}, NULL);
     ring(BELL_DONE);
     for (pid_t server = getpid();;) {
-        signal(SIGCHLD, wake);
         pid_t forked = fork();
-        if (forked < 0) _exit(1);
+        if (forked < 0) leave(1);
         if (forked == 0) {
-            signal(SIGCHLD, SIG_DFL);
+            sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
             sigprocmask(SIG_SETMASK, &usual, NULL);
             work(server);
         }
@@ -156,9 +161,9 @@ void tickrig_serve(void) {
         struct pollfd closed = {bell, POLLRDHUP, 0};
         int status = 0;
         while (waitpid(forked, &status, WNOHANG) == 0)
-            if (ppoll(&closed, 1, NULL, &usual) > 0) kill(0, SIGKILL);
+            if (ppoll(&closed, 1, NULL, &usual) > 0) end(forked), waitpid(forked, NULL, 0), end(0);
         words[WORD_STATUS] = (u64)status;
-        if (write(bell, &(char){BELL_ENDED}, 1) != 1) kill(0, SIGKILL);
+        if (ppoll(&closed, 1, &(struct timespec){0}, NULL) > 0 || !ring(BELL_ENDED)) end(0);
     }
 }
 

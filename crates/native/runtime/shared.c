@@ -14,6 +14,9 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <ucontext.h>
@@ -29,9 +32,16 @@ static u8 *request, *reply, *seen;
 /* The end of the reply, and where its last item has its length. */
 static u64 written, length_at;
 
+/* The basic blocks that may still run. */
+static int64_t fuel = INT64_MAX, fuel_before_call;
+
 extern char __executable_start[];
 
 static void fail(u32 kind, const char *message) __attribute__((noreturn));
+
+__attribute__((noreturn)) static void leave(int status) {
+    for (;;) syscall(SYS_exit_group, status);
+}
 
 /* The sanitizer would check the C library's `memcpy`, and refuse to copy the gaps between variables. */
 static inline void copy(void *to, const void *from, size_t size) {

@@ -20,6 +20,8 @@ const RUNTIME: [&str; 6] = [
 const BRACKET: &str = include_str!("../../runtime/bracket.c");
 /// After the user's flags, so that they win. Without optimisation, lines and branches are those of the source.
 const ALWAYS: &str = "-O0 -g -gdwarf-4 -fPIE -fno-common -fno-lto -fasynchronous-unwind-tables -U_FORTIFY_SOURCE";
+/// The sanitizers find the runtime's hooks among the exported symbols.
+const LINKING: &str = "-pie -rdynamic -pthread -lm -Wl,--wrap=_exit,--wrap=_Exit -o";
 /// gcc would call its own library's versions of these, which save the counters.
 const OWN_PROCESSES: [&str; 7] = ["fork", "execl", "execlp", "execle", "execv", "execvp", "execve"];
 
@@ -172,9 +174,9 @@ impl Program {
         let made = compile_all(cache, &compiler, &jobs)?;
 
         let (last, before) = made[..linked].split_last().expect("the runtime is among them");
-        let key = (&made[..linked], &build.link_flags, linked_files(build), ENVIRONMENT.map(std::env::var_os));
+        let key = (&made[..linked], LINKING, &build.link_flags, linked_files(build), ENVIRONMENT.map(std::env::var_os));
         let path = cache.made(key, "testee", |output| {
-            let flags: Vec<_> = words(variant.sanitizers()).chain(words("-pie -rdynamic -pthread -lm -o")).collect();
+            let flags: Vec<_> = words(variant.sanitizers()).chain(words(LINKING)).collect();
             let inputs = before.iter().map(PathBuf::as_path).chain(build.link_flags.iter().map(Path::new));
             let arguments = inputs.chain([last.as_path()]).chain(flags.iter().map(Path::new)).chain([output]);
             let failure = format!("`{}` does not link", binding.name);

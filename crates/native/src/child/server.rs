@@ -206,6 +206,10 @@ fn set_word(shared: &MmapRaw, index: usize, word: u64) {
 
 impl Drop for Server {
     fn drop(&mut self) {
+        // Given the time, the server waits for its worker, which then leaves no zombie.
+        if self.socket.shutdown(std::net::Shutdown::Write).is_ok() {
+            let _ = self.socket.read_to_end(&mut Vec::new());
+        }
         platform::end_group(&self.child);
         let _ = self.child.wait();
     }

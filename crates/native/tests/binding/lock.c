@@ -1,18 +1,18 @@
 #include <stdint.h>
 #include <string.h>
 
-int sensor(void);
+int sensor(int channel);
 uint32_t tickrig_now_ms(void);
 
 static int stage, presses, table[4];
 static uint32_t armed_at;
 
-int press(int key) {
+int run(int key) {
     if (stage == 0 && key == 4711)
         stage = 1;
     else if (stage == 1 && key * 3 + 1 == 3001)
         stage = 2;
-    else if (stage == 2 && sensor() > 900 && sensor() < -5) {
+    else if (stage == 2 && sensor(1) > 900 && sensor(2) < -5) {
         stage = 3;
         armed_at = tickrig_now_ms();
     }
