@@ -6,6 +6,7 @@
 mod changes;
 mod config;
 mod interface;
+pub mod plc;
 mod text_file;
 
 pub use changes::Changes;

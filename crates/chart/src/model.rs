@@ -152,6 +152,8 @@ pub struct Operation {
     pub name: String,
     pub span: Span,
     pub parameters: Vec<Parameter>,
+    /// What an outgoing call gives back.
+    pub result: Option<Type>,
 }
 
 #[derive(Clone, Debug)]

@@ -76,7 +76,7 @@ fn stars(chart: &Chart) -> Vec<bool> {
 }
 
 /// With an entity code for each sign that is syntax, HTML or Markdown.
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let (text, mut plain) = (visible(text), String::new());
     for (at, sign) in text.char_indices() {
         let is_in_word = |around: Option<char>| around.is_some_and(char::is_alphanumeric);
@@ -95,7 +95,7 @@ fn escaped(text: &str) -> String {
     plain
 }
 
-fn in_yaml(text: &str) -> String {
+pub(crate) fn in_yaml(text: &str) -> String {
     let escape = |sign: char| match sign {
         '"' | '\\' | '%' | '<' | '>' => format!("\\x{:02X}", u32::from(sign)),
         _ => sign.into(),

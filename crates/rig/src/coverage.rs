@@ -101,7 +101,11 @@ impl Workspace<'_> {
         };
         let mut names = Vec::new();
         let with_goals: std::collections::HashSet<_> = reached.0.values().map(|(goal, _)| &goal.unit).collect();
-        for pou in self.library.pous().filter(|pou| pou.foreign.is_none()) {
+        for pou in self
+            .library
+            .pous()
+            .filter(|pou| pou.stands_for().is_none() && !self.library.is_test_file(pou.name.span.file))
+        {
             if self.chart_of(&pou.name.text).is_some() {
                 names.extend((!with_goals.contains(&pou.name.text)).then(|| pou.name.to_string()));
                 continue;

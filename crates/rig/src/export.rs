@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 type Checked<T> = Result<T, Vec<Diagnostic>>;
 
 /// Every exported file says this. One that does not is the user's own.
-const MARK: &str = "exported by tickrig";
+pub(crate) const MARK: &str = "exported by tickrig";
 
 pub(crate) fn is_export(bytes: &[u8]) -> bool {
     source::decode(bytes).contains(MARK)
@@ -131,11 +131,16 @@ impl Workspace<'_> {
 }
 
 impl Export<'_> {
-    /// Writes none if any is refused.
     fn write(&self, stem: &str, files: Vec<(&str, String)>) -> Checked<Vec<PathBuf>> {
+        self.write_all(
+            files.into_iter().map(|(extension, text)| (format!("{stem}.{extension}").into(), text)).collect(),
+        )
+    }
+
+    /// Takes paths within the folder. Writes none if any is refused.
+    pub(crate) fn write_all(&self, files: Vec<(PathBuf, String)>) -> Checked<Vec<PathBuf>> {
         let error = |message: String, hint: &str| vec![Diagnostic::error(Span::NONE, message).hint(hint)];
-        let paths: Vec<_> =
-            files.iter().map(|(extension, _)| self.folder.join(format!("{stem}.{extension}"))).collect();
+        let paths: Vec<_> = files.iter().map(|(path, _)| self.folder.join(path)).collect();
         let is_users = |path: &&PathBuf| std::fs::read(path).is_ok_and(|bytes| !is_export(&bytes));
         if let Some(path) = paths.iter().filter(|_| !self.force).find(is_users) {
             return Err(error(

@@ -1,5 +1,6 @@
 //! The operations that users call. They know no terminal: each gives data and diagnostics.
 
+mod architecture;
 mod charts;
 mod check;
 mod coverage;
@@ -8,11 +9,14 @@ pub mod generate;
 pub mod mutate;
 mod new;
 pub mod routes;
+mod scenario;
 mod test;
 mod workspace;
 
+pub use architecture::{NewArchitecture, Synced};
 pub use check::Checked;
 pub use project::Minimums;
 pub use project::{Dialect, Engine, Project, Settings, write_whole};
+pub use scenario::Scenarios;
 pub use test::{Progress, Tested};
 pub use workspace::Workspace;

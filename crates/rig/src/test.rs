@@ -35,7 +35,7 @@ type Selection<T = Table> = (T, Vec<Range<usize>>);
 
 impl Workspace<'_> {
     /// The tables that have a selected case, and the errors of those that cannot be read.
-    fn select(&self) -> (Vec<Selection>, Vec<Diagnostic>) {
+    pub(crate) fn select(&self) -> (Vec<Selection>, Vec<Diagnostic>) {
         let (mut selected, mut errors, mut found) = (Vec::new(), Vec::new(), 0);
         let filters = &self.project.settings.filter;
         for table in self.tables() {
@@ -83,6 +83,11 @@ impl Workspace<'_> {
         let (selected, diagnostics) = self.threads.install(|| self.select());
         let selected: Vec<_> = selected.iter().map(|(table, chains)| (table, chains.clone())).collect();
         let (mut tested, reached) = self.run_selected(&selected, self.criteria(), diagnostics, progress);
+        let is_known = |own: &Diagnostic| {
+            tested.diagnostics.iter().any(|known| (known.span, &known.message) == (own.span, &own.message))
+        };
+        let warnings: Vec<_> = self.architecture_warnings().into_iter().filter(|own| !is_known(own)).collect();
+        tested.diagnostics.extend(warnings);
         tested.run.coverage = self.coverage(&reached);
         tested
     }

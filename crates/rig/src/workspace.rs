@@ -17,6 +17,8 @@ pub struct Workspace<'s> {
     pub(crate) sources: &'s Sources,
     pub(crate) library: Library,
     pub(crate) charts: Vec<crate::charts::Chart>,
+    pub(crate) architectures: Vec<crate::architecture::Found>,
+    pub(crate) current_dir: PathBuf,
     /// In nanoseconds, for tables that give none.
     pub(crate) cycle: Option<u64>,
     /// Everything that parses, compiles or runs does so on these threads, whose stacks are large enough.
@@ -78,7 +80,17 @@ impl<'s> Workspace<'s> {
             .collect();
         let mut library = threads.install(|| Library::parse(&texts, language, sources));
         let charts = threads.install(|| crate::charts::load(&project.charts, &mut library, sources));
-        Ok(Self { project, sources, library, charts, cycle, threads })
+        let architectures = threads.install(|| crate::architecture::load(&project, &mut library, &charts, sources))?;
+        Ok(Self {
+            project,
+            sources,
+            library,
+            charts,
+            architectures,
+            current_dir: current_dir.to_owned(),
+            cycle,
+            threads,
+        })
     }
 
     /// Every table, in the order of the files, or why it cannot be read.

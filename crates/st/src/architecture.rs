@@ -17,6 +17,8 @@ pub const ARGUMENT: &str = "tickrig_argument";
 pub const END: &str = "tickrig_end";
 /// On the block, each with the path of a variable that generation sets as it does an in-out.
 pub const DATA: &str = "tickrig_data";
+/// On the block, each with the path of a variable that generation records as it does an output.
+pub const WATCHED: &str = "tickrig_watched";
 /// On the block, each with the name of one of its variables that is a component.
 pub const COMPONENT: &str = "tickrig_component";
 /// On the base that holds the components. They start before the unit does, so that its FB_init can call them.
@@ -140,6 +142,15 @@ impl Library {
         }
         self.files.push(file);
         self.reindex();
+    }
+
+    /// Has every use of a unit's architecture report why it could not be put together.
+    pub fn add_broken_architecture(&mut self, unit: &str, span: source::Span, error: source::Diagnostic) {
+        let name = Ident::new(format!("{unit}__Architecture"), span);
+        let mut block = Pou { errors: vec![error], ..Pou::new(crate::ast::PouKind::Block, name) };
+        let value = Some(crate::chart::escaped(unit).into());
+        block.attributes.0.push(crate::ast::Attribute { name: Ident::new(ARCHITECTURE, span), value });
+        self.add_architecture(File { pous: vec![Arc::new(block)], ..File::default() });
     }
 
     /// Says that these files are one architecture's. Coverage leaves their code out, and a name in them means their own

@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub struct File {
+    /// For a user's file: its index among the texts of `Library::parse`, and its id.
+    pub origin: Option<(usize, source::FileId)>,
     pub pous: Vec<Arc<Pou>>,
     pub types: Vec<Arc<TypeDeclaration>>,
     pub lists: Vec<Arc<GlobalList>>,
@@ -416,6 +418,12 @@ impl Pou {
             }
         }
         Ok(())
+    }
+
+    /// Puts a member in the place of the one of its name and kind.
+    pub fn replace_member(&mut self, member: Pou) {
+        let same = self.members.or_default(&member.name.text).iter_mut().find(|own| own.kind == member.kind);
+        *same.expect("there is such a member") = Arc::new(member);
     }
 
     pub fn all_members(&self) -> impl Iterator<Item = &Arc<Pou>> {

@@ -22,6 +22,8 @@ pub const STARTED: &str = "tickrig_started";
 /// On methods, each with the chart's name for it.
 pub const EVENT: &str = "tickrig_event";
 pub const CALL_OUT: &str = "tickrig_call_out";
+/// On an outgoing call that has a result, with the input that holds it unless the method is overridden.
+pub const RESULT: &str = "tickrig_result";
 /// On a method whose call is a fault, with its message.
 pub const FAULT: &str = "tickrig_fault";
 /// The output with the active top-level state, and the method that says whether a state is active.

@@ -16,7 +16,7 @@ mod standard;
 mod strays;
 pub mod syntax;
 
-pub use compile::{Compiled, Compiler, Mocks, check};
+pub use compile::{Compiled, Compiler, Mocks, check, check_files};
 pub use dialect::{Dialect, Settings};
 pub use library::{Library, SourceText};
 pub use lower::{Family, Operand, Position, Probe, Signature};

@@ -56,7 +56,8 @@ impl Library {
             let stem = std::path::Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
             syntax::file(&source.text, id, stem.split('.').next().unwrap_or_default(), &settings)
         };
-        let mut files: Vec<File> = texts.par_iter().zip(ids).map(parse).collect();
+        let mut files: Vec<File> = texts.par_iter().zip(ids.clone()).map(parse).collect();
+        files.iter_mut().zip(ids.into_iter().enumerate()).for_each(|(file, origin)| file.origin = Some(origin));
         crate::strays::adopt(&mut files, texts);
         let standard = crate::standard::files(&settings, sources);
         let is_old = |pou: &Arc<Pou>| pou.dialect.rules().short_pointers;
@@ -183,6 +184,14 @@ impl Library {
             )
             .hint("give the folder or file that declares it as a path too")
             .suggest(&name.text, self.pous().map(|pou| &*pou.name.text))),
+        }
+    }
+
+    pub fn interface(&self, name: &Ident) -> Result<Arc<Pou>, Diagnostic> {
+        match self.item(name)? {
+            Some(Item::Pou(pou)) if pou.kind == PouKind::Interface => Ok(pou),
+            _ => Err(Diagnostic::error(name.span, format!("there is no interface `{name}`"))
+                .hint("give the folder or file that declares it as a path too")),
         }
     }
 

@@ -32,7 +32,10 @@ pub enum Command {
     Mutate(crate::mutate::Flags),
     /// Find routes that take every transition of a statechart, and write them as a table
     Routes(crate::routes::Flags),
-    /// Write a statechart as code or as a picture
+    /// Surround a unit with test components, and keep them in step with it
+    #[command(subcommand)]
+    Arch(crate::arch::What),
+    /// Write a statechart as code or as a picture, or test cases as sequence diagrams
     #[command(subcommand)]
     Export(crate::export::What),
     /// Run the system tests of a TestList, and compare what they print with references

@@ -16,6 +16,30 @@ pub enum What {
     St(Flags),
     /// Draw a chart, alone or with a route or its coverage on it
     Diagram(Drawing),
+    /// Run the tables, and draw each case as a sequence diagram
+    Scenario(Scenario),
+}
+
+#[derive(Args)]
+pub struct Scenario {
+    /// The kinds of file
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_enum,
+        ignore_case = true,
+        value_delimiter = ',',
+        default_value = "plantuml,mermaid,svg"
+    )]
+    format: Vec<Format>,
+    /// Show the test context's calls of relays and helpers
+    #[arg(long)]
+    show_relay_calls: bool,
+    /// Draw only cases whose file, group or name holds this text, or that have this tag or testee
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 #[derive(Args)]
@@ -54,7 +78,7 @@ impl Format {
 
 #[derive(Args)]
 pub struct Flags {
-    /// The chart, if the paths hold several
+    /// The unit, if the paths hold several
     #[arg(long, value_name = "NAME")]
     unit: Option<String>,
     /// The folder to write to
@@ -68,10 +92,24 @@ pub struct Flags {
 }
 
 pub fn run(what: &What) -> Status {
-    let (What::C(flags) | What::St(flags) | What::Diagram(Drawing { flags, .. })) = what;
-    with_workspace(&flags.common, flags.common.settings(), |workspace, sources| {
+    let (What::C(flags)
+    | What::St(flags)
+    | What::Diagram(Drawing { flags, .. })
+    | What::Scenario(Scenario { flags, .. })) = what;
+    let filter = if let What::Scenario(scenario) = what { scenario.filter.clone() } else { Vec::new() };
+    with_workspace(&flags.common, rig::Settings { filter, ..flags.common.settings() }, |workspace, sources| {
         let export = Export { unit: flags.unit.as_deref(), folder: &flags.out, force: flags.force };
         let written = match what {
+            What::Scenario(Scenario { format, show_relay_calls, .. }) => {
+                show_diagnostics(&workspace.architecture_warnings(), sources);
+                let pictures: Vec<_> = format.iter().map(|format| format.picture()).collect();
+                let order = rig::Scenarios {
+                    pictures: &pictures,
+                    shows_relay_calls: *show_relay_calls,
+                    paths: &report::vcd_paths,
+                };
+                workspace.export_scenarios(&order, &export)
+            }
             What::C(_) => workspace.export_code(Language::C, &export),
             What::St(_) => workspace.export_code(Language::StructuredText, &export),
             What::Diagram(Drawing { format, coverage, route, .. }) => {

@@ -25,9 +25,9 @@ pub struct Flags {
     /// The function block, program, function or chart to cover
     #[arg(long, value_name = "NAME")]
     unit: String,
-    /// The table to write, as .csv or .xlsx; cases that fail go to NAME.faults.csv
+    /// The table to write, as .csv or .xlsx; cases that fail go to NAME.faults.csv [default: UNIT.gen.csv, in the unit's test architecture]
     #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    out: Option<PathBuf>,
     /// Overwrite the files if they exist
     #[arg(long, conflicts_with = "extend")]
     force: bool,
@@ -114,7 +114,7 @@ pub fn interruption() -> &'static AtomicBool {
 }
 
 impl Flags {
-    fn order(&self) -> Order<'static> {
+    fn order(&self, out: PathBuf) -> Order<'static> {
         let kinds = [
             (Criterion::Statement, GoalKind::Statement),
             (Criterion::Branch, GoalKind::Branch),
@@ -150,7 +150,7 @@ impl Flags {
         });
         Order {
             request,
-            out: self.out.clone(),
+            out,
             existing,
             extend: self.extend,
             combine,
@@ -162,12 +162,29 @@ impl Flags {
 }
 
 pub fn run(flags: &Flags) -> Status {
-    let (started, order) = (Instant::now(), flags.order());
+    let started = Instant::now();
     with_workspace(
         &flags.common,
         rig::Settings { jobs: flags.jobs, ..flags.common.settings() },
         |workspace, sources| {
-            let generation = refuse_as_json(workspace, flags.json.as_deref(), Some(&flags.out))
+            let mut remarks = workspace.architecture_remarks(&flags.unit);
+            let out = flags.out.clone().map_or_else(|| workspace.generated_table(&flags.unit), Ok);
+            remarks.extend(
+                out.as_ref()
+                    .err()
+                    .into_iter()
+                    .flatten()
+                    .filter(|own| !remarks.contains(own))
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            );
+            show_diagnostics(&remarks, sources);
+            let Some(order) =
+                out.ok().filter(|_| !remarks.iter().any(Diagnostic::is_error)).map(|out| flags.order(out))
+            else {
+                return Status::NotDone;
+            };
+            let generation = refuse_as_json(workspace, flags.json.as_deref(), Some(&order.out))
                 .and_then(|()| workspace.generate(&order, &Bar::counting("goals settled")));
             let generation = generation.and_then(|generation| {
                 show_diagnostics(&generation.warnings, sources);

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod arch;
 mod arguments;
 mod console;
 mod export;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         }
         Command::Generate(flags) => generate::run(flags),
         Command::Mutate(flags) => mutate::run(flags),
+        Command::Arch(what) => arch::run(what),
         Command::Export(what) => export::run(what),
         Command::Tat(flags) => tat::run(flags),
         Command::Routes(flags) => routes::run(flags),

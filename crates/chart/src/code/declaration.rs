@@ -19,7 +19,7 @@ pub fn declare(chart: &mut Chart, line: &Snippet) -> Checked<()> {
             "const" => chart.variables.extend(variables(parser, Role::Constant)?),
             "enum" => chart.enums.push(enumeration(parser)?),
             "event" => chart.events.extend(several(parser, signature)?),
-            "call" => chart.calls.extend(several(parser, signature)?),
+            "call" => chart.calls.extend(several(parser, outgoing)?),
             "port" => port(parser, chart)?,
             "priority" if parser.take("outer") => chart.rules = Rules::OuterFirst,
             "priority" if parser.take("inner") => chart.rules = Rules::InnerFirst,
@@ -58,7 +58,9 @@ fn word(parser: &mut Parser<'_>) -> Checked<(String, Span)> {
 /// The words before a name.
 fn type_before_name(parser: &mut Parser<'_>) -> Checked<Type> {
     let mut words = Vec::new();
-    while parser.peek().kind == Kind::Word && parser.ahead(1).kind == Kind::Word {
+    let is_name =
+        |token: super::token::Token<'_>| token.kind == Kind::Word && !["provides", "requires"].contains(&token.text);
+    while parser.peek().kind == Kind::Word && is_name(parser.ahead(1)) {
         words.push(parser.next().text);
     }
     if words.is_empty() {
@@ -93,7 +95,14 @@ fn signature(parser: &mut Parser<'_>) -> Checked<Operation> {
         word(parser).map(|(name, span)| Parameter { name, span, ty })
     };
     let parameters = if parser.take("(") { (parser.take("void"), parser.list(")", parameter)?).1 } else { Vec::new() };
-    Ok(Operation { name, span, parameters })
+    Ok(Operation { name, span, parameters, result: None })
+}
+
+/// `show(int level)`, or with a result, `int16_t read()`.
+fn outgoing(parser: &mut Parser<'_>) -> Checked<Operation> {
+    let has_type = parser.ahead(1).kind == Kind::Word && !["provides", "requires"].contains(&parser.ahead(1).text);
+    let result = (has_type && !parser.take("void")).then(|| type_before_name(parser)).transpose()?;
+    Ok(Operation { result, ..signature(parser)? })
 }
 
 /// `panel provides start, set(int level) requires lamp`.
@@ -106,10 +115,12 @@ fn port(parser: &mut Parser<'_>, chart: &mut Chart) -> Checked<()> {
             "requires" => (&mut port.requires, &mut chart.calls),
             _ => break,
         };
-        parser.next();
-        let operations = several(parser, signature)?;
+        let word = parser.next().text;
+        let operations = several(parser, if word == "requires" { outgoing } else { signature })?;
         names.extend(operations.iter().map(|operation| operation.name.clone()));
-        declared.extend(operations.into_iter().filter(|operation| !operation.parameters.is_empty()));
+        declared.extend(
+            operations.into_iter().filter(|operation| !operation.parameters.is_empty() || operation.result.is_some()),
+        );
     }
     chart.ports.push(port);
     Ok(())

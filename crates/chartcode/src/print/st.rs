@@ -203,7 +203,15 @@ impl<'p> Printer<'p> {
                 (names.iter().for_each(|name| self.attribute(marks::EVENT, Some(name))), "PUBLIC").1
             }
             Purpose::IsIn => "PUBLIC",
-            Purpose::CallOut(name) => (self.attribute(marks::CALL_OUT, Some(name)), "PROTECTED").1,
+            Purpose::CallOut(name) => {
+                self.attribute(marks::CALL_OUT, Some(name));
+                for value in function.body.iter().flat_map(Stmt::expressions) {
+                    if let crate::program::ExprKind::Variable(input) = value.kind {
+                        self.attribute(marks::RESULT, Some(&self.program.variables[input].ident));
+                    }
+                }
+                "PROTECTED"
+            }
             Purpose::Fault(message) => (self.attribute(marks::FAULT, Some(message)), "PRIVATE").1,
             Purpose::Private | Purpose::Step => "PRIVATE",
         };

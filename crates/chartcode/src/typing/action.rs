@@ -156,6 +156,24 @@ impl Typer<'_> {
         Ok(at(written.span, build::constant(Type::Enum(id), index as u64)))
     }
 
+    pub(super) fn result_of(&self, call: &str) -> Option<code::Type> {
+        self.shape.chart.calls.iter().find(|declared| declared.name == call)?.result.clone()
+    }
+
+    /// An outgoing call whose result is used. Where no component stands behind it, it gives the value of an input.
+    pub(super) fn asked(&mut self, name: &str, written: &[code::Expr], span: Span) -> Checked<Expr> {
+        let ty = self.resolve(&self.result_of(name).expect("it has a result"), span)?;
+        let StmtKind::Call(function, arguments) = self.call_out(name, written, span)? else {
+            unreachable!("it is a call")
+        };
+        if self.program.functions[function].returns.replace(ty).is_none() {
+            let input = self.add_variable(&format!("{name}_result"), ty, Role::Input, "What a test has this call give");
+            let kind = StmtKind::Return(Some(self.program.load(input)));
+            self.program.functions[function].body = vec![Stmt { kind, span: Span::NONE }];
+        }
+        Ok(Expr { kind: ExprKind::Call(function, arguments), ty, span })
+    }
+
     fn call_out(&mut self, name: &str, written: &[code::Expr], span: Span) -> Checked<StmtKind> {
         if self.values.contains_key(name) && !self.is_open {
             let error = Diagnostic::error(span, format!("`{name}` is a variable, and this does nothing with it"));

@@ -73,6 +73,9 @@ impl Typer<'_> {
             code::ExprKind::Call(name, arguments) if infer::is_built_in(name) => {
                 self.built_in(name, arguments, span)?
             }
+            code::ExprKind::Call(name, arguments) if !self.is_open && self.result_of(name).is_some() => {
+                self.asked(name, arguments, span)?
+            }
             code::ExprKind::Name(_) | code::ExprKind::Call(..) => self.named(written)?,
             code::ExprKind::Unary(Unary::Not, operand) => {
                 let operand = self.condition(operand)?;
@@ -138,7 +141,7 @@ impl Typer<'_> {
                 if self.is_script() {
                     "tickrig has no script engine; it knows `In`, and Math's `abs`, `min`, `max` and `pow`"
                 } else {
-                    "declare an input for it, and leave out the brackets"
+                    "declare its result, as in `call int16_t read()`; or declare an input, and leave out the brackets"
                 },
             ),
             () if self.knows(&name) => error(

@@ -2,7 +2,7 @@
 
 mod code;
 mod label;
-mod markup;
+pub(crate) mod markup;
 mod names;
 
 use crate::caption::actions;

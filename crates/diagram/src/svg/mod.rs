@@ -1,7 +1,7 @@
 //! Writes the picture as SVG. Looks are presentation attributes, so that any style sheet of a page overrides them.
 
 mod legend;
-mod pen;
+pub(crate) mod pen;
 
 use crate::caption::{self, described};
 use crate::drawing::{Drawing, Figure, Mark, Owner};

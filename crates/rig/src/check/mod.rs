@@ -31,12 +31,13 @@ impl Workspace<'_> {
                 .into_iter()
                 .chain(in_sources)
                 .chain(reviews)
+                .chain(self.architecture_warnings())
                 .chain(tables.into_iter().flatten().flatten()),
         );
         Checked {
             diagnostics,
             files: self.project.sources.len() + self.project.charts.len(),
-            pous: self.library.pous().count() - charts,
+            pous: self.library.pous().filter(|pou| pou.stands_for().is_none()).count() - charts,
             charts,
             tables: count,
         }

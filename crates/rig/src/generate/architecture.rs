@@ -1,6 +1,7 @@
 //! The cells of a generated table that only a test architecture has: lists, answers, and the calls of its stubs.
 
 use super::cells::Speller;
+use super::destination::no_room;
 use crate::Workspace;
 use ir::{Type, TypeId};
 use source::Diagnostic;
@@ -8,7 +9,7 @@ use st::Family;
 use st::architecture::LIST;
 use st::ast::Pou;
 use subject::{Sequence, Subject, Value};
-use table::{Column, Draft, Own, Purpose, Table};
+use table::{Column, Draft, Own, Purpose};
 
 /// A step that makes more calls than this gets no cell for them.
 pub const MOST_CALLS: usize = 24;
@@ -90,9 +91,14 @@ impl Speller<'_> {
 }
 
 impl Workspace<'_> {
-    /// Runs the table that a draft has become, and gives the draft a column with the calls of stubs in each step, and
-    /// `throws` where a call did.
-    pub(super) fn add_calls_out(&self, draft: &mut Draft, table: &Table) -> Result<(), Vec<Diagnostic>> {
+    /// Runs a draft, and gives it a column with the calls of stubs in each step, and `throws` where a call did. With
+    /// `outputs`, each step lasts one cycle, and gets the values of its outputs too.
+    pub(crate) fn complete_draft(&self, draft: &mut Draft, outputs: bool) -> Result<(), Vec<Diagnostic>> {
+        let folder = tempfile::tempdir().map_err(no_room)?;
+        let trial = folder.path().join("draft.csv");
+        let bytes = draft.write(&self.library, table::Format::Csv).map_err(|error| vec![error])?;
+        std::fs::write(&trial, bytes).map_err(no_room)?;
+        let table = &self.read_table(&trial, "the new table")?;
         let options = table::Options { cycle: self.cycle, messages: true, ..table::Options::default() };
         let plan = table::compile(table, &self.library, self.sources, options)?;
         let speller = Speller {
@@ -101,6 +107,7 @@ impl Workspace<'_> {
         };
         // For each row, `Some(None)` once its passes have differed.
         let (mut cells, mut thrown) = (vec![None; draft.rows.len()], vec![None; draft.rows.len()]);
+        let mut observed = vec![Vec::new(); draft.rows.len()];
         let chains = runner::select(table, &[], self.sources);
         runner::follow(&plan, &chains, &|ty, bytes| speller.comparable(ty, bytes), |followed| {
             let call = |message: &table::Message| match &message.purpose {
@@ -109,27 +116,36 @@ impl Workspace<'_> {
             };
             let calls: Vec<_> = followed.messages.iter().filter_map(call).collect();
             let Some(row) = followed.step else { return };
+            observed[row] = if outputs && followed.failures.is_empty() { followed.observed } else { Vec::new() };
             let has_call = plan.own_cell(row, Own::Call).is_some();
             thrown[row] = followed.thrown.filter(|_| has_call);
             let is_whole = !followed.is_cut && calls.len() <= MOST_CALLS && followed.failures.is_empty();
             let cell = is_whole.then(|| if calls.is_empty() { "none".to_owned() } else { calls.join("; ") });
             cells[row] = Some(if cells[row].as_ref().is_none_or(|known| *known == cell) { cell } else { None });
         });
-        if cells.iter().flatten().flatten().any(|cell| cell != "none") {
-            fill(draft, Own::CallsOut, cells.into_iter().map(Option::flatten));
+        for column in draft.columns.clone() {
+            let Column::Expect { name, .. } = &column else { continue };
+            // A spreadsheet would drop a leading apostrophe.
+            let is_it = |(own, value): &&(String, String)| own == name && !value.starts_with('\'');
+            fill(draft, column.clone(), observed.iter().map(|own| Some(own.iter().find(is_it)?.1.clone())));
+        }
+        if draft.columns.contains(&Column::Own(Own::CallsOut))
+            || cells.iter().flatten().flatten().any(|cell| cell != "none")
+        {
+            fill(draft, Column::Own(Own::CallsOut), cells.into_iter().map(Option::flatten));
         }
         if thrown.iter().any(Option::is_some) {
-            fill(draft, Own::Result, thrown.into_iter().map(|ty| Some(format!("throws {}", ty?))));
+            fill(draft, Column::Own(Own::Result), thrown.into_iter().map(|ty| Some(format!("throws {}", ty?))));
         }
         Ok(())
     }
 }
 
 /// Puts cells in a column, which is added if there is none.
-fn fill(draft: &mut Draft, own: Own, cells: impl Iterator<Item = Option<String>>) {
-    let known = draft.columns.iter().position(|column| *column == Column::Own(own));
+fn fill(draft: &mut Draft, own: Column, cells: impl Iterator<Item = Option<String>>) {
+    let known = draft.columns.iter().position(|column| *column == own);
     let index = known.unwrap_or_else(|| {
-        draft.columns.push(Column::Own(own));
+        draft.columns.push(own);
         draft.rows.iter_mut().for_each(|row| row.push(String::new()));
         draft.columns.len() - 1
     });

@@ -53,12 +53,12 @@ fn error(message: String, hint: &str) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Span::NONE, message).hint(hint)]
 }
 
-fn no_room(cause: std::io::Error) -> Vec<Diagnostic> {
+pub(super) fn no_room(cause: std::io::Error) -> Vec<Diagnostic> {
     error(format!("cannot write a temporary file: {cause}"), "make room in the temporary folder")
 }
 
-/// Gives the table of the cases with these indices. It may use the file at the path.
-type Drafter<'a> = &'a dyn Fn(&[usize], &Path) -> Result<table::Draft, Vec<Diagnostic>>;
+/// Gives the table of the cases with these indices.
+type Drafter<'a> = &'a dyn Fn(&[usize]) -> Result<table::Draft, Vec<Diagnostic>>;
 
 /// `T.faults.csv`, for `T.csv`.
 pub fn faults_path(out: &Path) -> PathBuf {
@@ -122,14 +122,12 @@ impl Workspace<'_> {
             self.chart_of(&subject.unit).and_then(|chart| chart.lowered.as_ref().ok()).map(|lowered| &lowered.program);
         let is_surrounded =
             self.library.testee(&subject.testee, Span::NONE).is_ok_and(|(_, own)| own.stands_for().is_some());
-        let draft = |kept: &[usize], trial: &Path| {
+        let draft = |kept: &[usize]| {
             let cases: Vec<_> = kept.iter().map(|&index| cases[index].clone()).collect();
             let mut draft = transcribe(subject, &self.library, program.filter(|_| !is_surrounded), &cases, to.fail);
             if is_surrounded {
-                std::fs::write(trial, draft.write(&self.library, to.format).map_err(|error| vec![error])?)
-                    .map_err(no_room)?;
                 // What is amiss with a case is found again when it is replayed, and that case is left out.
-                let _ = self.read_table(trial, "").and_then(|table| self.add_calls_out(&mut draft, &table));
+                let _ = self.complete_draft(&mut draft, false);
             }
             Ok(draft)
         };
@@ -148,7 +146,7 @@ impl Workspace<'_> {
         let folder = tempfile::tempdir().map_err(no_room)?;
         let trial = folder.path().join(to.path.file_name().unwrap_or_default());
         while !kept.is_empty() {
-            let draft = draft(&kept, &trial)?;
+            let draft = draft(&kept)?;
             let bytes = match &to.existing {
                 Some((table, text)) => draft.append_to(table, text, &self.library),
                 None => draft.write(&self.library, to.format),

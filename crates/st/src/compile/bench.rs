@@ -185,6 +185,11 @@ impl Compiler<'_> {
         Body::declaring(self, scope()).routine_signature(Some(class), Some(class), member)
     }
 
+    /// Gives the records in a value of this type their fields.
+    pub fn lay_out_type(&mut self, ty: TypeId) -> Checked<()> {
+        self.complete(ty, Span::NONE)
+    }
+
     pub fn can_be(&self, ty: TypeId, wanted: TypeId) -> bool {
         self.conforms(ty, wanted)
     }

@@ -10,8 +10,17 @@ use std::sync::Arc;
 
 /// Every error and warning, in the order of the files.
 pub fn check(library: &Library, sources: &Sources) -> Vec<Diagnostic> {
+    check_files(library, sources, &library.files)
+}
+
+/// As `check`, for some of the library's files and what they reach.
+pub fn check_files<'f>(
+    library: &Library,
+    sources: &Sources,
+    files: impl IntoIterator<Item = &'f crate::ast::File>,
+) -> Vec<Diagnostic> {
     let mut compiler = Compiler::new(library, sources, Mocks::default());
-    for file in &library.files {
+    for file in files {
         compiler.report_all(&file.errors);
         for declaration in &file.types {
             let outcome = compiler.check_type(declaration);

@@ -14,7 +14,7 @@ mod routine;
 mod start;
 mod types;
 
-pub use check::check;
+pub use check::{check, check_files};
 pub(crate) use class::Class;
 pub(crate) use dispatch::Virtual;
 pub use mock::Mocks;

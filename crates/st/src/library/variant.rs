@@ -15,6 +15,7 @@ impl Library {
             tasks: file.tasks.clone(),
             errors: file.errors.clone(),
             strays: Vec::new(),
+            origin: file.origin,
         };
         let files: Vec<File> = self.files.iter().map(copy).collect();
         let Index { items, lists, globals, enum_members } = &self.standard;

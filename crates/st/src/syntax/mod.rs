@@ -65,6 +65,13 @@ pub fn translated_file(text: &str, id: FileId, places: &[(u32, Span)], settings:
     Parser::new(text, Origin::Translated(id, places), settings, false).file("")
 }
 
+/// Where the function block that has begun before this offset has its closing word.
+pub fn end_of_block(text: &str, within: usize) -> Option<usize> {
+    let closer =
+        token::tokens(text).find(|token| token.start as usize >= within && token.symbol == "END_FUNCTION_BLOCK");
+    closer.map(|token| token.start as usize)
+}
+
 /// Whether a word is reserved.
 pub fn is_keyword(word: &str) -> bool {
     token::tokens(word).next().is_some_and(|token| token.kind == Kind::Symbol)

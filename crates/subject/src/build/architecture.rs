@@ -71,6 +71,11 @@ impl Builder<'_> {
             self.free.push(whole.clone());
             self.referents.push(whole);
         }
+        for path in architecture.lineage[0].attributes.values(st::architecture::WATCHED) {
+            self.find(&path)?.inspect(|whole| self.add_output(whole, OutputKind::InOut));
+        }
+        let values = architecture.lineage[0].attributes.values(st::architecture::ARGUMENT);
+        self.givens.extend(values.filter(|argument| !argument.contains("Testee.")));
         let mut later = Vec::new();
         for (heading, answer) in &architecture.answers.all {
             if answer.variable.attributes.values(st::architecture::ANSWER).next().as_ref() == Some(heading) {

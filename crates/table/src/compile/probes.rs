@@ -64,7 +64,11 @@ pub fn insert(
     mocks: &mut Mocks,
     stubbed: &[Stubbed],
 ) -> Checked<(Probes, Vec<Site>)> {
-    let found = Probes { lifelines: vec!["Test context".to_owned(), unit.unit_name()], all: Vec::new() };
+    let found = Probes {
+        lifelines: vec!["Test context".to_owned(), unit.unit_name()],
+        all: Vec::new(),
+        is_proxy: unit.stands_for().is_some() && unit.extends.is_empty(),
+    };
     let mut prober = Prober { library, mocks, found, sites: Vec::new() };
     for block in library.lineage(unit).iter().filter(|block| block.kind != PouKind::Function) {
         prober.unit(
@@ -112,7 +116,11 @@ impl Prober<'_> {
             let own = lifelines.get(&code.name.text).copied().filter(|_| !is_body);
             let short = |name: String| name.rsplit('.').next().unwrap_or_default().to_owned();
             match (first(STUB).filter(|_| records), first(OPERATION), own) {
-                (Some(name), _, Some(lifeline)) => Some(Probe::new(name.clone(), lifeline, Purpose::Stub(name))),
+                (Some(name), _, Some(lifeline)) => Some(Probe::new(
+                    if is_architectures { short(name.clone()) } else { name.clone() },
+                    lifeline,
+                    Purpose::Stub(name),
+                )),
                 (_, Some(name), Some(lifeline)) => {
                     Some(Probe::new(short(name), lifeline, Purpose::Relay(first(RELAYS))))
                 }
@@ -125,7 +133,12 @@ impl Prober<'_> {
                 _ => Some(Probe::new(code.event_name().unwrap_or(code.name.to_string()), UNIT, Purpose::Operation)),
             }
         };
-        self.rewrite(&block.name.text, block, if is_architectures { CONTEXT } else { UNIT }, probe)
+        self.rewrite(
+            &block.name.text,
+            block,
+            if is_architectures && !block.extends.is_empty() { CONTEXT } else { UNIT },
+            probe,
+        )
     }
 
     fn component(&mut self, name: &Ident, block: &Arc<Pou>) -> Checked<()> {
@@ -153,8 +166,7 @@ impl Prober<'_> {
         for member in copy.all_members().cloned().collect::<Vec<_>>() {
             let Some(own) = probe(&member, false).filter(|_| !member.is_abstract) else { continue };
             let body = self.body(&member, Some(own), lifeline, Some(member.clone()), &mut members)?;
-            let same = copy.members.or_default(&member.name.text).iter_mut().find(|own| own.kind == member.kind);
-            *same.expect("it is a member") = Arc::new(Pou { body, ..Pou::clone(&member) });
+            copy.replace_member(Pou { body, ..Pou::clone(&member) });
         }
         let unit = Arc::new(copy);
         self.sites.splice(first.., members.into_iter().map(|member| Site { unit: unit.clone(), member }));

@@ -78,10 +78,11 @@ pub fn record_calls(calls: &Named<Recorded>, mocks: &mut Replacements, settings:
     for (index, (name, Recorded { owner, method })) in calls.all.iter().enumerate() {
         if first_of(calls, index) == index {
             let mut block = Pou::clone(mocks.substitutes.rewritten.get(&owner.name.text).unwrap_or(owner));
-            let report = report(mocks.stubbed.len(), "0", method.variables.iter());
+            let value = method.returns.clone().filter(|_| method.kind == PouKind::Setter);
+            let value = value.map(|ty| Arc::new(Variable::new(method.name.clone(), Section::Input, ty)));
+            let report = report(mocks.stubbed.len(), "0", method.variables.iter().chain(&value));
             let body = [st::syntax::statements(&report, Span::NONE, settings)?, method.body.clone()].concat();
-            let same = block.members.or_default(&method.name.text).iter_mut().find(|own| own.kind == method.kind);
-            *same.expect("it is a member") = Arc::new(Pou { body, ..Pou::clone(method) });
+            block.replace_member(Pou { body, ..Pou::clone(method) });
             mocks.substitutes.rewritten.insert(&owner.name.text, Arc::new(block));
         }
         let (original, key) = (Ident::new(name.as_str(), Span::NONE), owner.name.clone());

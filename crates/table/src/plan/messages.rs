@@ -39,6 +39,7 @@ pub(crate) struct Probe {
 pub(crate) struct Probes {
     pub lifelines: Vec<String>,
     pub all: Vec<Probe>,
+    pub is_proxy: bool,
 }
 
 impl Probe {
@@ -75,6 +76,11 @@ impl Plan<'_> {
     /// The test context, the unit, and then the components. The plan was compiled for `messages`.
     pub fn lifelines(&self) -> &[String] {
         &self.parts.probes.lifelines
+    }
+
+    /// Whether the unit and its components run in another process, where their calls of one another are not seen.
+    pub fn runs_elsewhere(&self) -> bool {
+        self.parts.probes.is_proxy
     }
 
     fn element<'m>(&self, memory: &'m [u8], array: &str, index: usize) -> (TypeId, &'m [u8]) {

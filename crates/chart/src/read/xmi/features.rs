@@ -97,7 +97,9 @@ impl<'x> Reader<'_, 'x> {
                 }
             }
         }
-        Ok(Operation { name: name.to_owned(), span: element.span(), parameters })
+        let returned = element.all("ownedParameter").find(|each| each.value("direction") == Some("return"));
+        let result = returned.and_then(|each| self.type_of(each).ok().flatten());
+        Ok(Operation { name: name.to_owned(), span: element.span(), parameters, result })
     }
 
     /// A signal is declared even if it has no attributes, so that an action that names it sends it.
@@ -204,7 +206,10 @@ impl<'x> Reader<'_, 'x> {
                     self.declare_event(&name, feature)?;
                 } else if !self.draft.chart.calls.iter().any(|call| call.name == name) {
                     let call = self.operation(&name, feature)?;
-                    self.draft.chart.calls.extend((!call.parameters.is_empty()).then_some(call));
+                    self.draft
+                        .chart
+                        .calls
+                        .extend((!call.parameters.is_empty() || call.result.is_some()).then_some(call));
                 }
                 let names = &mut sides[usize::from(is_required)];
                 names.extend((!names.contains(&name)).then_some(name));
