@@ -126,7 +126,7 @@ impl Workspace<'_> {
                 ));
             }
             (Some(unit), _) => {
-                let (_, block) = self.library.testee(unit, Span::NONE).map_err(|error| vec![error])?;
+                let (_, block) = self.library.bare_testee(unit, Span::NONE).map_err(|error| vec![error])?;
                 let none = || error(format!("`{unit}` is no statechart"), "name a chart".to_owned());
                 self.chart_of(&block.name.text).ok_or_else(none)?
             }

@@ -3,8 +3,8 @@
 use super::{Builder, Checked, Unlinked};
 use crate::{OutputKind, Sequence, outside};
 use ir::{Elementary, Type, TypeId};
-use st::architecture::{Answer, Architecture, DATA, LIST, RANGE};
-use st::ast::{Attributes, Pou};
+use st::architecture::{Answer, Architecture, DATA, INPUT, LIST, OPERATION, RANGE};
+use st::ast::{Attributes, Pou, Section, TypeKind, Variable};
 
 /// A larger answer is generated as one value, and as no sequence.
 const MOST_PARTS_IN_SEQUENCE: usize = 8;
@@ -64,6 +64,28 @@ impl Builder<'_> {
         ty
     }
 
+    /// Proofs let the outside call the unit's own members, whatever the input interface leaves out. One that takes an
+    /// address is left to its relay, since an address that may point anywhere would let little be proved.
+    pub(super) fn is_open_to_proofs(&mut self, member: &Pou, architecture: &Architecture) -> bool {
+        let takes_address = |own: &std::sync::Arc<Variable>| {
+            own.section == Section::InOut
+                || (own.section == Section::Input
+                    && matches!(own.ty.kind, TypeKind::Pointer(_) | TypeKind::Reference(_)))
+        };
+        let relays =
+            architecture.operations.find(&member.name.text).iter().map(|&index| &architecture.operations.all[index].1);
+        let relay =
+            relays.into_iter().find(|own| own.attributes.has(INPUT) && member.variables.iter().any(takes_address));
+        if let Some(relay) = relay {
+            let is_ranged = relay.variables.iter().any(|own| own.attributes.has(RANGE));
+            let givens =
+                ["that addresses come from relays"].into_iter().chain(is_ranged.then_some("the arguments' ranges"));
+            let givens: Vec<_> = givens.map(str::to_owned).filter(|given| !self.givens.contains(given)).collect();
+            self.givens.extend(givens);
+        }
+        relay.is_none() && !member.attributes.has(OPERATION)
+    }
+
     pub(super) fn surround(&mut self, architecture: &Architecture) -> Checked<()> {
         for path in architecture.lineage[0].attributes.values(DATA) {
             let Some(whole) = self.find(&path)? else { continue };
@@ -84,11 +106,10 @@ impl Builder<'_> {
         }
         self.later.extend(later);
         self.givens.push(match self.sequences.is_empty() {
-            true => "that it is linked to its test components".to_owned(),
-            false => format!(
-                "its test components, whose stubs give up to {} different answers in a cycle",
-                Answer::GENERATED
-            ),
+            true => "its test components".to_owned(),
+            false => {
+                format!("its test components (a stub giving up to {} different answers in a cycle)", Answer::GENERATED)
+            }
         });
         let is_ranged = architecture.answers.all.iter().any(|(_, answer)| answer.variable.attributes.has(RANGE));
         self.givens.extend(is_ranged.then(|| "the answers' ranges".to_owned()));

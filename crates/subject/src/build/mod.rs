@@ -190,9 +190,8 @@ impl Builder<'_> {
             self.against(other, &variables)?;
         }
         for (_, member) in self.compiler.public_members() {
-            // Proofs let the outside call all of the unit's own members, whatever the input interface leaves out.
             let is_input = architecture.is_none() || member.attributes.has(st::architecture::INPUT);
-            if is_input || !member.attributes.has(st::architecture::OPERATION) {
+            if is_input || architecture.as_ref().is_some_and(|own| self.is_open_to_proofs(&member, own)) {
                 self.method(&member, request.against.is_some(), is_input)?;
             }
         }
