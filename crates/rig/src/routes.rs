@@ -83,6 +83,11 @@ fn fitting_cycle(lowered: &Lowered, usual: u64) -> u64 {
 
 impl Workspace<'_> {
     pub fn routes(&self, order: &Order<'_>, progress: &dyn Progress) -> Result<Routing, Vec<Diagnostic>> {
+        let (chart, _) = self.chosen_chart(order.unit.as_deref())?;
+        // Routes are those of the chart alone.
+        if self.architecture_of(&chart.unit).is_some() {
+            return self.reopened(chart.file.as_ref())?.routes(order, progress);
+        }
         self.threads.install(|| self.route(order, progress))
     }
 

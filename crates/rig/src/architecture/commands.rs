@@ -40,9 +40,9 @@ fn one(error: Diagnostic) -> Vec<Diagnostic> {
 }
 
 impl<'s> Workspace<'s> {
-    /// The architecture in a folder, with its unit, as the files now are.
-    fn reopened(&self, folder: &Path) -> Checked<Workspace<'s>> {
-        Workspace::open(&[folder.to_owned()], &self.current_dir, self.project.settings.clone(), self.sources)
+    /// What is under another path, as the files now are.
+    pub(crate) fn reopened(&self, path: &Path) -> Checked<Workspace<'s>> {
+        Workspace::open(&[path.to_owned()], &self.current_dir, self.project.settings.clone(), self.sources)
     }
 
     fn found_in(&self, folder: &Path) -> Checked<&Found> {

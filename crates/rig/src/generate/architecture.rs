@@ -55,7 +55,13 @@ pub fn answer(subject: &Subject, speller: &Speller<'_>, sequence: &Sequence, inp
         values.pop();
     }
     let text = |parts: &Vec<&Value>| match Family::of(speller.types, sequence.ty) {
-        Family::Aggregate => speller.argument(sequence.ty, &mut parts.iter().copied()).unwrap_or_default(),
+        Family::Aggregate => {
+            // An array's zeros at the end go without saying.
+            let is_list =
+                matches!(speller.types[sequence.ty], Type::Array(own) if speller.types.base(own.element).is_some());
+            let end = parts.iter().rposition(|part| !is_list || **part != Value::Bits(0)).unwrap_or(0);
+            speller.argument(sequence.ty, &mut parts[..=end].iter().copied()).unwrap_or_default()
+        }
         _ if values.len() == 1 => speller.cell(sequence.ty, &speller.bytes(sequence.ty, parts[0])),
         _ => speller.part(sequence.ty, &speller.bytes(sequence.ty, parts[0])),
     };

@@ -101,7 +101,7 @@ impl Workspace<'_> {
                     _ => {}
                 }
             }
-            let draft = |kept: &[usize], _: &_| {
+            let draft = |kept: &[usize]| {
                 let cases: Vec<_> = kept.iter().map(|&index| (own[index].0.as_str(), own[index].1)).collect();
                 Ok(transcript::transcribe(proxy, &interface, &self.library, &cases, fails))
             };
