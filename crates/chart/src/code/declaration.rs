@@ -24,6 +24,10 @@ pub fn declare(chart: &mut Chart, line: &Snippet) -> Checked<()> {
             "priority" if parser.take("outer") => chart.rules = Rules::OuterFirst,
             "priority" if parser.take("inner") => chart.rules = Rules::InnerFirst,
             "priority" => return Err(parser.unexpected("`outer` or `inner`").hint("write `priority outer`")),
+            "picture" => {
+                let error = Diagnostic::error(keyword.span, "this is only a picture of a chart that has other rules");
+                return Err(error.hint("test the chart that it was exported from"));
+            }
             other => {
                 let error = Diagnostic::error(keyword.span, format!("`{other}` begins no declaration"));
                 return Err(error.hint(format!("write one of: {}", KEYWORDS.join(", "))).suggest(other, KEYWORDS));
