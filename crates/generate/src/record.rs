@@ -40,8 +40,8 @@ fn shown(subject: &Subject) -> &[Output] {
 }
 
 impl Observation {
-    fn blank(subject: &Subject, step: &Step, arguments: Vec<subject::Value>) -> Self {
-        let outputs = vec![Observed::Nothing; shown(subject).len()];
+    fn blank(shown: &[Output], step: &Step, arguments: Vec<subject::Value>) -> Self {
+        let outputs = vec![Observed::Nothing; shown.len()];
         Self {
             step: step.clone(),
             repeat: None,
@@ -169,6 +169,7 @@ fn record_move(
     rows: &mut Vec<Observation>,
 ) -> Result<(), Halt> {
     let (subject, first) = (player.subject, rows.len());
+    let shown = shown(subject);
     let arguments = |player: &Player<'_>, step: &Step| {
         let parts =
             step.call.iter().flat_map(|&method| &subject.methods[method].arguments).flat_map(|own| own.2.clone());
@@ -177,7 +178,7 @@ fn record_move(
     let unseen = |player: &Player<'_>, step: &Step| {
         let inputs = subject.inputs.iter().take_while(|_| !subject.sequences.is_empty());
         let inputs = inputs.map(|input| subject.read(player.state(), &input.variable)).collect();
-        Observation { inputs, ..Observation::blank(subject, step, arguments(player, step)) }
+        Observation { inputs, ..Observation::blank(shown, step, arguments(player, step)) }
     };
     for (pass, index) in (0..passes).flat_map(|pass| (0..steps.len()).map(move |index| (pass, index))) {
         let step = &steps[index];
@@ -186,7 +187,7 @@ fn record_move(
             player.begin(step);
             rows.push(Observation { repeat, ..unseen(player, step) });
         }
-        let outcome = observe(player, step, of_other);
+        let outcome = observe(player, shown, step, of_other);
         if outcome.is_err() && passes > 1 {
             // The rest of the pattern must be written, though it was never run to its end.
             rows.extend(steps[rows.len() - first..].iter().map(|step| unseen(player, step)));
@@ -220,7 +221,7 @@ fn record_move(
 }
 
 /// For each output, and last for the states.
-fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<Observed>, Halt> {
+fn observe(player: &mut Player<'_>, shown: &[Output], step: &Step, of_other: bool) -> Result<Vec<Observed>, Halt> {
     let subject = player.subject;
     let bytes = |player: &Player<'_>, output: &Output| {
         let offset = output.other.filter(|_| of_other).unwrap_or(output.variable.offset) as usize;
@@ -235,7 +236,7 @@ fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<O
             .into_bytes()
     };
     let all = |player: &Player<'_>| {
-        shown(subject).iter().map(|output| bytes(player, output)).chain([states(player)]).collect::<Vec<_>>()
+        shown.iter().map(|output| bytes(player, output)).chain([states(player)]).collect::<Vec<_>>()
     };
     player.begin(step);
     for log in subject.logs.iter().flatten() {
@@ -255,7 +256,7 @@ fn observe(player: &mut Player<'_>, step: &Step, of_other: bool) -> Result<Vec<O
     let is_steady =
         |output: &Output| !of_other && output.varied.is_some_and(|varied| player.state()[varied as usize] == 0);
     let mut regions = subject.outputs.iter().filter(|output| output.kind == OutputKind::Region);
-    let steady: Vec<bool> = shown(subject).iter().map(is_steady).chain([!of_other && regions.all(is_steady)]).collect();
+    let steady: Vec<bool> = shown.iter().map(is_steady).chain([!of_other && regions.all(is_steady)]).collect();
     player.run_all(1)?;
     let observed = |((first, last), is_steady)| match is_steady {
         true if first == last => Observed::Throughout(last),

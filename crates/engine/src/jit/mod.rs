@@ -45,6 +45,8 @@ struct Unit {
     entry: AtomicUsize,
     /// The work spent on interpreting it.
     heat: AtomicU64,
+    /// Over how many calls.
+    calls: AtomicU64,
     price: OnceLock<u64>,
     outline: OnceLock<Outline>,
     /// `None` if it cannot be compiled.
@@ -67,8 +69,8 @@ pub(crate) struct Jit {
 impl Jit {
     pub fn new(machine: &Machine) -> Self {
         let unit = || {
-            let (heat, price, outline, code) = Default::default();
-            Unit { entry: (runtime::uncompiled as Entry as usize).into(), heat, price, outline, code }
+            let (heat, calls, price, outline, code) = Default::default();
+            Unit { entry: (runtime::uncompiled as Entry as usize).into(), heat, calls, price, outline, code }
         };
         let functions = machine.functions.iter().map(|_| unit()).collect();
         Self { cycles: unit(), functions, verified: OnceLock::new(), profile: OnceLock::new() }
@@ -157,6 +159,16 @@ impl Engine {
 
     pub(crate) fn warm(&self, piece: Piece, work: u64) {
         self.unit(piece).heat.fetch_add(work, Ordering::Relaxed);
+        self.unit(piece).calls.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// A huge function is compiled with a stack slot for each value, and each call probes every page of that frame.
+    /// One that runs only one of its thousands of cases is sooner interpreted.
+    fn outweighs_frame(&self, piece: Piece, heat: u64) -> bool {
+        /// The frame for so many nodes takes a unit of work to probe.
+        const NODES_FOR_A_UNIT: u32 = 40;
+        let (nodes, calls) = (self.outline(self.root(piece)).nodes, self.unit(piece).calls.load(Ordering::Relaxed));
+        nodes <= INLINING_BUDGET || heat / calls.max(1) >= u64::from(nodes / NODES_FOR_A_UNIT)
     }
 
     /// Whether the piece is interpreted for good.
@@ -174,7 +186,7 @@ impl Engine {
         let unit = self.unit(piece);
         let code = unit.code.get().or_else(|| {
             let heat = unit.heat.load(Ordering::Relaxed);
-            let due = at_once || heat >= FIXED_PRICE && heat >= self.price(piece);
+            let due = at_once || heat >= FIXED_PRICE && heat >= self.price(piece) && self.outweighs_frame(piece, heat);
             (due && self.options.mode != Mode::Interpreter)
                 .then(|| unit.code.get_or_init(|| self.try_compile(piece, memory)))
         });
