@@ -133,10 +133,9 @@ pub fn run(subject: &Subject, options: &Options<'_>, deadline: Deadline<'_>) -> 
         let results: Vec<_> = tasks.into_par_iter().with_max_len(1).map(work).collect();
         campaign.merge(results);
     }
+    let mut doubts = vec![None; subject.targets.len()];
+    campaign.unsettled().into_iter().for_each(|target| doubts[target] = prover().why_unknown(target));
     let Campaign { archive, proofs, .. } = campaign;
-    let doubts = (0..subject.targets.len())
-        .map(|target| archive.witnesses[target].is_none().then(|| prover().why_unknown(target)).flatten())
-        .collect();
     let mut faults: Vec<_> = archive.faults.into_values().collect();
     faults.sort_by_key(|(site, _)| site.0);
     Ok(Findings { witnesses: archive.witnesses, proofs, doubts, faults })

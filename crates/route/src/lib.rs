@@ -15,7 +15,7 @@ use chartcode::Lowered;
 use engine::Engine;
 use explore::Explorer;
 use follow::Follower;
-use generate::{Case, Deadline, Diary, Generated, Move, Options, Outcome, Refusal, Script};
+use generate::{Case, Deadline, Diary, Generated, Move, Options, Outcome, Proof, Refusal, Script};
 use rustc_hash::FxHashMap;
 use stage::{Action, Stage};
 use std::time::Instant;
@@ -93,16 +93,13 @@ pub fn plan(
     let mut explorer = Explorer::new(subject, stage, facts, targets, options, deadline);
     explorer.discover();
 
-    let is_found = |&goal: &usize| explorer.lore[transitions[goal].index()].first.is_some();
-    let covered: Vec<usize> = (0..transitions.len()).filter(is_found).collect();
-    (options.progress)(covered.len());
-    let searched = if covered.len() < transitions.len() {
-        let budget = options.budget.saturating_sub(started.elapsed());
-        generate::generate(subject, &Options { covered: &covered, budget, ..*options }).map_err(Refused::Subject)?
-    } else {
-        let goals = subject.goals.iter().map(|goal| (goal.clone(), Outcome::Covered(None))).collect();
-        Generated { goals, cases: Vec::new() }
-    };
+    let searched = search_rest(
+        &explorer,
+        lowered,
+        transitions,
+        &Options { budget: options.budget.saturating_sub(started.elapsed()), ..*options },
+    )
+    .map_err(Refused::Subject)?;
     let adopted: Vec<Vec<Action>> = searched.cases.iter().map(|case| adopt(&mut explorer, case)).collect();
     let way = |(&id, (_, outcome)): (&TransitionId, &(Goal, Outcome))| match outcome {
         &Outcome::Covered(Some(case)) => Some((id, &adopted[case][..])),
@@ -118,6 +115,35 @@ pub fn plan(
     let (routes, owners) = routes(&mut explorer, aim, &ways).ok_or(Refused::TooManySteps)?;
     let generated = account(&mut explorer, searched, &routes, transitions.iter().map(|id| owners.get(id).copied()));
     Ok(Planned { routes, generated })
+}
+
+/// Settles the transitions that no edge takes: by the arrows alone, or else by the search and the proofs of `gen`.
+fn search_rest(
+    explorer: &Explorer<'_>,
+    lowered: &Lowered,
+    transitions: &[TransitionId],
+    options: &Options<'_>,
+) -> Result<Generated, Refusal> {
+    let (subject, shape, connected) = (explorer.subject, &lowered.shape, lowered.connected());
+    let source = |goal: usize| shape.chart.transitions[transitions[goal]].source;
+    let is_apart = |&goal: &usize| {
+        shape.kind(source(goal)).is_state() && shape.is_drawn(source(goal)) && !connected[source(goal).index()]
+    };
+    let is_settled = |goal: &usize| explorer.lore[transitions[*goal].index()].first.is_some() || is_apart(goal);
+    let covered: Vec<usize> = (0..transitions.len()).filter(is_settled).collect();
+    (options.progress)(covered.len());
+    // With no step known to run, the assumptions may contradict one another.
+    let mut searched = if covered.len() < transitions.len() || explorer.graph.edges.is_empty() {
+        generate::generate(subject, &Options { covered: &covered, ..*options })?
+    } else {
+        let goals = subject.goals.iter().map(|goal| (goal.clone(), Outcome::Covered(None))).collect();
+        Generated { goals, cases: Vec::new() }
+    };
+    for goal in (0..transitions.len()).filter(is_apart) {
+        let reason = format!("no transition leads to {} from the initial state", shape.name(source(goal)));
+        searched.goals[goal].1 = Outcome::Unreachable(Proof { reason, rests_on_premises: false });
+    }
+    Ok(searched)
 }
 
 fn adopt(explorer: &mut Explorer<'_>, case: &Case) -> Vec<Action> {

@@ -172,6 +172,13 @@ fn what_can_never_fire_is_proved_and_says_what_the_proof_rests_on() {
 }
 
 #[test]
+fn a_state_that_no_arrow_leads_to_is_the_reason_for_its_transitions() {
+    let json = json(&chart("[*] --> A\nA --> A : poke\nLost --> A : go"), "", 0);
+    let lost = items(&json, "goals").find(|goal| goal["status"] == "unreachable").unwrap();
+    assert_eq!(lost["reason"], "no transition leads to Lost from the initial state");
+}
+
+#[test]
 fn a_fault_gets_a_failing_case_and_the_routes_keep_clear_of_it() {
     let folder = chart("'@ input bool X, Y\n[*] --> A\nA --> B : [X]\nB --> A : [Y]\nA --> A : poke");
     let json = json(&folder, "--out t.csv", 1);
