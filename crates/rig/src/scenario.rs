@@ -71,7 +71,7 @@ impl<'p> Script<'p> {
     fn calls(&mut self, messages: &[Message], thrown: Option<&str>) -> Vec<Item> {
         let (mut items, mut open) = (Vec::new(), Vec::<(usize, Item)>::new());
         for (index, message) in messages.iter().enumerate() {
-            while let Some((_, reply)) = open.pop_if(|(depth, _)| *depth >= message.depth) {
+            while let Some((_, reply)) = open.pop_if(|(last, _)| *last < index) {
                 items.push(reply);
             }
             let (text, mut reply) = (call_text(message), reply_text(message));
@@ -80,17 +80,17 @@ impl<'p> Script<'p> {
             }
             let (mut from, to) = (message.from, self.lifeline(message));
             // Of a helper that runs elsewhere, it is known only that the unit makes the calls of stubs.
-            if let (Purpose::Stub(_), Some(Message { purpose: Purpose::Relay(_), depth, .. })) =
+            if let (Purpose::Stub(_), Some(Message { purpose: Purpose::Relay(_), nested, .. })) =
                 (&message.purpose, messages.first())
                 && self.plan.runs_elsewhere()
-                && *depth < message.depth
+                && index <= *nested
             {
                 from = UNIT;
             }
             let is_relay = from == CONTEXT && matches!(message.purpose, Purpose::Relay(_));
             let mut call = |from, to, text| {
                 items.push(Item::Call { from, to, text });
-                open.push((message.depth, Item::Reply { from: to, to: from, text: reply.clone() }));
+                open.push((index + message.nested, Item::Reply { from: to, to: from, text: reply.clone() }));
             };
             if !is_relay || self.shows_relay_calls {
                 call(from, to, text.clone());
@@ -221,11 +221,7 @@ impl Workspace<'_> {
         let by_setting =
             self.architecture_of(&table.testee).is_some_and(|found| found.architecture.config.show_relay_calls);
         let (types, mut scripts) = (&plan.machine.types, HashMap::new());
-        let spell = |ty, bytes: &[u8]| {
-            let is_address = matches!(st::Family::of(types, ty), st::Family::Pointer | st::Family::Interface);
-            let is_block = types.record(ty).is_some_and(|record| record.kind == ir::RecordKind::Block);
-            (!is_address && !is_block).then(|| ir::literal::show(types, ty, bytes))
-        };
+        let spell = |ty, bytes: &[u8]| Some(ir::literal::show(types, ty, bytes));
         runner::follow(&plan, chains, &spell, |followed| {
             scripts
                 .entry(followed.case)

@@ -9,7 +9,7 @@ IF Probe >= 0 AND Lifeline <> Running[MIN(Level, 255)] THEN
         Enter := Sent;
         Probes[Sent] := Probe;
         Senders[Sent] := Running[MIN(Level, 255)];
-        Depths[Sent] := Level;
+        Ends[Sent] := LastMessage + 1;
         Cycles[Sent] := Length - Left;
         Returned[Sent] := FALSE;
     END_IF
@@ -24,6 +24,6 @@ END_METHOD
 METHOD Leave : DINT
 Leave := Pending[MIN(Level, 255)];
 Level := MAX(Level - 1, 0);
-IF Leave >= 0 THEN Returned[Leave] := TRUE; END_IF
+IF Leave >= 0 THEN Returned[Leave] := TRUE; Ends[Leave] := Sent; END_IF
 Current := Leave;
 END_METHOD

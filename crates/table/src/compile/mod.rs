@@ -127,7 +127,8 @@ fn build<'t>(
     if let Some(architecture) = &architecture {
         architecture::lengthen_answers(table, architecture, &mut mocks.substitutes);
     }
-    let probes = options.messages.then(|| probes::insert(&unit, library, &mut mocks.substitutes, &mocks.stubbed));
+    let probes =
+        options.messages.then(|| probes::insert(&unit, library, sources, &mut mocks.substitutes, &mocks.stubbed));
     let probes = probes.transpose().map_err(one)?;
     for stub in &mut mocks.stubbed {
         stub.follow(&mocks.substitutes);
@@ -168,8 +169,8 @@ fn build<'t>(
     };
     builder.slot(SlotKind::Duration, "", table.header.own(crate::heading::Own::Duration), true);
     builder.declare_stubs(mocks.stubbed);
-    if let Some((mut probes, sites)) = probes {
-        builder.declare_probes(&mut probes, sites);
+    if let Some((probes, sites)) = probes {
+        builder.declare_probes(&probes, sites);
         builder.probes = probes;
     }
     let regions = builder.find_regions();

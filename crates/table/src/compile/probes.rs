@@ -4,12 +4,12 @@ use super::Builder;
 use super::code::Mark;
 use super::stub::Stubbed;
 use crate::Checked;
-use crate::plan::messages::{CONTEXT, MOST_MESSAGES, Probe, Probes, Purpose, UNIT};
-use ir::{Array, Type};
+use crate::plan::messages::{CONTEXT, IS_THERE, MOST_MESSAGES, Probe, Probes, Purpose, UNIT};
+use ir::{Array, Type, TypeId};
 use source::Span;
 use st::architecture::{LIFELINE, LIST, OPERATION, RELAYS, STUB};
 use st::ast::{Access, Pou, PouKind, Section, Stmt, StmtKind, TypeKind, Variable};
-use st::{Ident, Library, Mocks};
+use st::{Compiler, Ident, Library, Mocks};
 use std::sync::Arc;
 
 /// A larger argument is not shown.
@@ -23,6 +23,8 @@ pub struct Site {
 
 struct Prober<'a> {
     library: &'a Library,
+    /// It only tells the types of parameters.
+    compiler: Compiler<'a>,
     mocks: &'a mut Mocks,
     found: Probes,
     sites: Vec<Site>,
@@ -32,11 +34,46 @@ fn is_noted(parameter: &Variable) -> bool {
     matches!(parameter.section, Section::Input | Section::InOut) && !parameter.implicit
 }
 
-/// What may not be there to read is not shown.
-fn is_readable(variable: &Variable) -> bool {
-    let is_any =
-        matches!(&variable.ty.kind, TypeKind::Named(name) if name.text.to_ascii_uppercase().starts_with("ANY"));
-    !is_any && !matches!(variable.ty.kind, TypeKind::Reference(_) | TypeKind::OpenArray { .. } | TypeKind::Pointer(_))
+/// A parameter or result whose value can be shown.
+struct Shown {
+    name: Ident,
+    ty: TypeId,
+    /// The expression for its value, and the condition that there is one.
+    value: String,
+    is_there: Option<String>,
+}
+
+/// What a pointer or reference leads to is shown only if it `follows` them, and a pointer only to a struct: any other
+/// may be the start of a buffer. An error in the parameters is reported if the code is reached.
+fn shown(compiler: &mut Compiler<'_>, Site { unit, member }: &Site, follows: bool) -> Vec<Shown> {
+    let Ok(signature) = compiler.code_signature(unit, member.as_ref()) else { return Vec::new() };
+    let code = member.as_ref().unwrap_or(unit);
+    let is_lent = code.returns.as_ref().is_some_and(|ty| matches!(ty.kind, TypeKind::Reference(_)));
+    let result = signature.result.filter(|_| !is_lent).map(|ty| (code.name.clone(), ty));
+    let inputs = signature.inputs.into_iter().map(|(name, _, ty)| (name, ty));
+    let shown = |(name, ty): (Ident, TypeId)| {
+        let (ty, value, is_there) = match compiler.types()[ty] {
+            Type::Reference(target) if follows => (target, name.to_string(), Some(format!("__ISVALIDREF({name})"))),
+            Type::Pointer(target) if follows && compiler.types().record(target).is_some() => {
+                (target, format!("{name}^"), Some(format!("{name} <> 0")))
+            }
+            _ => (ty, name.to_string(), None),
+        };
+        compiler.lay_out_type(ty).ok()?;
+        let types = compiler.types();
+        let is_data = match &types[types.dimensions(ty).1] {
+            Type::Pointer(_) | Type::Reference(_) | Type::Interface(_) => false,
+            Type::Record(record) => record.kind != ir::RecordKind::Block && &*record.name != "AnyType",
+            _ => true,
+        };
+        (is_data && !compiler.is_open_array(ty) && types.size(ty) <= LARGEST_SHOWN).then_some(Shown {
+            name,
+            ty,
+            value,
+            is_there,
+        })
+    };
+    inputs.chain(signature.outputs).chain(result).filter_map(shown).collect()
 }
 
 fn before_each_return(body: &mut Vec<Stmt>, statements: &[Stmt]) {
@@ -61,6 +98,7 @@ fn before_each_return(body: &mut Vec<Stmt>, statements: &[Stmt]) {
 pub fn insert(
     unit: &Arc<Pou>,
     library: &Library,
+    sources: &source::Sources,
     mocks: &mut Mocks,
     stubbed: &[Stubbed],
 ) -> Checked<(Probes, Vec<Site>)> {
@@ -69,7 +107,8 @@ pub fn insert(
         all: Vec::new(),
         is_proxy: unit.stands_for().is_some() && unit.extends.is_empty(),
     };
-    let mut prober = Prober { library, mocks, found, sites: Vec::new() };
+    let mut prober =
+        Prober { library, compiler: Compiler::new(library, sources, mocks.clone()), mocks, found, sites: Vec::new() };
     for block in library.lineage(unit).iter().filter(|block| block.kind != PouKind::Function) {
         prober.unit(
             block,
@@ -161,63 +200,59 @@ impl Prober<'_> {
     ) -> Checked<()> {
         let mut copy = Pou::clone(self.mocks.rewritten.get(name).unwrap_or(block));
         let first = self.sites.len();
-        let mut members = Vec::new();
-        copy.body = self.body(&copy, probe(&copy, true), lifeline, None, &mut members)?;
-        for member in copy.all_members().cloned().collect::<Vec<_>>() {
-            let Some(own) = probe(&member, false).filter(|_| !member.is_abstract) else { continue };
-            let body = self.body(&member, Some(own), lifeline, Some(member.clone()), &mut members)?;
-            copy.replace_member(Pou { body, ..Pou::clone(&member) });
+        copy.body = self.body(&copy, probe(&copy, true), lifeline, Site { unit: block.clone(), member: None })?;
+        for member in copy.all_members().filter(|member| !member.is_abstract).cloned().collect::<Vec<_>>() {
+            let (own, starts) =
+                (probe(&member, false), member.name.is("FB_init") || member.attributes.has("call_after_init"));
+            if own.is_some() || starts {
+                let body =
+                    self.body(&member, own, lifeline, Site { unit: block.clone(), member: Some(member.clone()) })?;
+                copy.replace_member(Pou { body, ..Pou::clone(&member) });
+            }
         }
         let unit = Arc::new(copy);
-        self.sites.splice(first.., members.into_iter().map(|member| Site { unit: unit.clone(), member }));
+        self.sites[first..].iter_mut().for_each(|site| site.unit = unit.clone());
         self.mocks.rewritten.insert(name, unit);
         Ok(())
     }
 
-    fn body(
-        &mut self,
-        code: &Pou,
-        probe: Option<Probe>,
-        lifeline: usize,
-        member: Option<Arc<Pou>>,
-        members: &mut Vec<Option<Arc<Pou>>>,
-    ) -> Checked<Vec<Stmt>> {
+    fn body(&mut self, code: &Pou, probe: Option<Probe>, lifeline: usize, site: Site) -> Checked<Vec<Stmt>> {
         let (mut enter, mut leave) =
             (format!("TickrigDriver.Enter(-1, {lifeline});"), "TickrigDriver.Leave();".to_owned());
         if let Some(mut probe) = probe {
-            let number = self.found.all.len();
-            let copy =
-                |variable: &str, value: &Ident| format!("TickrigDriver.{variable}[TickrigDriver.Current] := {value};");
+            let (number, shown) =
+                (self.found.all.len(), shown(&mut self.compiler, &site, probe.purpose == Purpose::Operation));
+            let noted = |array: &str| format!("TickrigDriver.{array}[TickrigDriver.Current]");
+            // Gives the driver's array for a value.
+            let note = |name: &Ident, statements: &mut String| {
+                let (index, own) = shown.iter().enumerate().find(|(_, own)| own.name.is(&name.text))?;
+                let array = format!("Noted{number}_{index}");
+                let [value, is_there] = [noted(&array), noted(&format!("{array}{IS_THERE}"))];
+                let condition = own.is_there.as_deref().unwrap_or("TRUE");
+                *statements +=
+                    &format!("{is_there} := {condition}; IF {is_there} THEN {value} := {}; END_IF ", own.value);
+                Some(array)
+            };
             let (mut arguments, mut results) = (String::new(), String::new());
             if probe.purpose == Purpose::Replaced && code.kind != PouKind::Function {
-                arguments += "TickrigDriver.Receivers[TickrigDriver.Current] := ADR(THIS^);";
+                arguments += &format!("{} := ADR(THIS^);", noted("Receivers"));
             }
             for parameter in code.variables.iter().filter(|own| is_noted(own)) {
-                let variable = is_readable(parameter).then(|| format!("Sent{number}_{}", probe.arguments.len()));
-                arguments.extend(variable.as_ref().map(|variable| copy(variable, &parameter.name)));
-                probe.arguments.push((parameter.name.to_string(), variable));
+                probe.arguments.push((parameter.name.to_string(), note(&parameter.name, &mut arguments)));
                 probe.lists.extend(parameter.attributes.values(LIST).map(|count| (parameter.name.to_string(), count)));
             }
-            let result = code.returns.as_ref().map(|ty| Variable::new(code.name.clone(), Section::Output, ty.clone()));
-            let outputs = code.variables.iter().filter(|own| own.section == Section::Output && !own.implicit);
-            for output in result.iter().chain(outputs.map(|own| &**own)).filter(|own| is_readable(own)) {
-                let (variable, is_result) =
-                    (format!("Given{number}_{}", probe.results.len()), output.name.is(&code.name.text));
-                if code.kind == PouKind::Setter {
-                    arguments += &copy(&variable, &output.name);
-                    probe.arguments.push((output.name.to_string(), Some(variable)));
-                } else {
-                    results += &copy(&variable, &output.name);
-                    probe
-                        .results
-                        .push((if is_result { String::new() } else { output.name.to_string() }, Some(variable)));
-                }
+            match code.kind {
+                PouKind::Setter => probe.arguments.push((code.name.to_string(), note(&code.name, &mut arguments))),
+                _ => probe.results.push((String::new(), note(&code.name, &mut results))),
+            }
+            for output in code.variables.iter().filter(|own| own.section == Section::Output && !own.implicit) {
+                probe.results.push((output.name.to_string(), note(&output.name, &mut results)));
             }
             probe.is_property = matches!(code.kind, PouKind::Getter | PouKind::Setter);
             enter = format!("IF TickrigDriver.Enter({number}, {}) >= 0 THEN ; {arguments} END_IF", probe.lifeline);
             leave = format!("IF TickrigDriver.Leave() >= 0 THEN ; {results} END_IF");
             self.found.all.push(probe);
-            members.push(member);
+            self.sites.push(site);
         }
         let [enter, leave] =
             [enter, leave].map(|text| st::syntax::statements(&text, Span::NONE, &self.library.settings));
@@ -229,32 +264,25 @@ impl Prober<'_> {
 
 impl Builder<'_> {
     /// Declares what the probes' code names.
-    pub(super) fn declare_probes(&mut self, probes: &mut Probes, sites: Vec<Site>) {
+    pub(super) fn declare_probes(&mut self, probes: &Probes, sites: Vec<Site>) {
         let last = MOST_MESSAGES - 1;
         self.code.add(Mark::Methods, include_str!("../messages.st"));
         self.code.add(
             Mark::Variables,
             &format!(
                 "LastMessage : DINT := {last}; Sent, Level, Current : DINT; Running, Pending : ARRAY[0..255] OF DINT;
-                Probes, Senders, Depths : ARRAY[0..{last}] OF DINT; Cycles : ARRAY[0..{last}] OF LINT;
+                Probes, Senders, Ends : ARRAY[0..{last}] OF DINT; Cycles : ARRAY[0..{last}] OF LINT;
                 Receivers : ARRAY[0..{last}] OF ULINT; Returned : ARRAY[0..{last}] OF BOOL;"
             ),
         );
-        for (probe, Site { unit, member }) in probes.all.iter_mut().zip(sites) {
-            // An error in the parameters is reported if the code is reached.
-            let Ok(signature) = self.compiler.code_signature(&unit, member.as_ref()) else { continue };
-            let inputs = signature.inputs.iter().map(|(name, _, ty)| (name, *ty));
-            let named: Vec<_> = inputs.chain(signature.outputs.iter().map(|(name, ty)| (name, *ty))).collect();
-            for (name, held) in probe.arguments.iter_mut().chain(&mut probe.results) {
-                let ty = named.iter().find(|(own, _)| own.is(name)).map(|(_, ty)| *ty);
-                let (Some(variable), Some(element)) =
-                    (held.clone(), ty.or(signature.result).or(named.first().map(|own| own.1)))
-                else {
-                    continue;
-                };
-                let array = Array { element, low: 0, length: MOST_MESSAGES as u32, continues: false };
-                self.code.variables.insert(variable, self.compiler.add_type(Type::Array(array)));
-                held.take_if(|_| self.compiler.types().size(element) > LARGEST_SHOWN);
+        for (number, (probe, site)) in probes.all.iter().zip(sites).enumerate() {
+            for (index, own) in
+                shown(&mut self.compiler, &site, probe.purpose == Purpose::Operation).into_iter().enumerate()
+            {
+                for (suffix, element) in [("", own.ty), (IS_THERE, ir::Elementary::Bool.id())] {
+                    let array = Type::Array(Array { element, low: 0, length: MOST_MESSAGES as u32, continues: false });
+                    self.code.variables.insert(format!("Noted{number}_{index}{suffix}"), self.compiler.add_type(array));
+                }
             }
         }
     }

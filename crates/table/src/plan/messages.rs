@@ -6,6 +6,8 @@ use ir::{Type, TypeId};
 
 /// The most messages that are noted of one step.
 pub const MOST_MESSAGES: usize = 200;
+/// After the name of the array for a value: that of the one which says whether there was a value.
+pub const IS_THERE: &str = "_there";
 /// The first two lifelines.
 pub const CONTEXT: usize = 0;
 pub const UNIT: usize = 1;
@@ -63,8 +65,8 @@ pub struct Message {
     pub arguments: Vec<String>,
     /// What it gave back, each with its name unless it is the result. `None` if a fault came first.
     pub results: Option<Vec<(String, String)>>,
-    /// Those that it caused follow it, and are deeper.
-    pub depth: usize,
+    /// How many of those that follow it were sent before it returned.
+    pub nested: usize,
     /// From the step's first.
     pub cycle: u64,
 }
@@ -95,10 +97,14 @@ impl Plan<'_> {
         self.machine.types.scalar(ty).map_or(0, |scalar| scalar.load(bytes))
     }
 
+    fn noted<'m>(&self, memory: &'m [u8], array: &str, index: usize) -> Option<(TypeId, &'m [u8])> {
+        (self.number(memory, &format!("{array}{IS_THERE}"), index) != 0).then(|| self.element(memory, array, index))
+    }
+
     fn arguments(&self, memory: &[u8], probe: &Probe, index: usize, spell: Spell<'_>) -> Vec<String> {
         let types = &self.machine.types;
         let argument = |(name, array): &(String, Option<String>)| {
-            let (ty, bytes) = self.element(memory, array.as_ref()?, index);
+            let (ty, bytes) = self.noted(memory, array.as_ref()?, index)?;
             let (Some((_, count)), Type::Array(list)) = (probe.lists.iter().find(|(own, _)| own == name), &types[ty])
             else {
                 return spell(ty, bytes);
@@ -125,7 +131,7 @@ impl Plan<'_> {
             let number = |array| self.number(memory, array, index);
             let probe = &self.parts.probes.all[number("Probes") as usize];
             let result = |(name, array): &(String, Option<String>)| {
-                let (ty, bytes) = self.element(memory, array.as_ref()?, index);
+                let (ty, bytes) = self.noted(memory, array.as_ref()?, index)?;
                 Some((name.clone(), spell(ty, bytes)?))
             };
             Message {
@@ -139,7 +145,7 @@ impl Plan<'_> {
                 is_property: probe.is_property,
                 arguments: self.arguments(memory, probe, index, spell),
                 results: (number("Returned") != 0).then(|| probe.results.iter().filter_map(result).collect()),
-                depth: number("Depths") as usize,
+                nested: (number("Ends") as usize).saturating_sub(index + 1),
                 cycle: number("Cycles"),
             }
         };

@@ -1,5 +1,6 @@
 //! Tests through the binary, as users run it.
 
+mod architectures;
 mod calls;
 mod charts;
 mod checks;
