@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub type Rivals = [TransitionId; 2];
 
 impl Lowered {
-    /// For each vertex, whether some arrows lead to it, whatever their guards.
+    /// For each vertex, whether some arrows lead to it, whatever their guards. Proofs rest on this, so in doubt they do.
     pub fn connected(&self) -> Vec<bool> {
         let (shape, chart) = (&self.shape, &self.shape.chart);
         let (mut is_reached, mut has_started) = (vec![false; chart.vertices.len()], vec![false; chart.regions.len()]);
@@ -18,8 +18,7 @@ impl Lowered {
         loop {
             if let Some(region) = starting.pop() {
                 if !std::mem::replace(&mut has_started[region.index()], true) {
-                    let initial =
-                        chart.regions[region].vertices.iter().copied().find(|&own| shape.kind(own) == Kind::Initial);
+                    let initial = chart.regions[region].vertices.iter().copied().find(|&own| shape.starts(own));
                     let only = shape.states(region).next().filter(|_| initial.is_none());
                     starting.extend(only.iter().flat_map(|&only| &chart.vertices[only].regions));
                     entered.extend(initial.or(only));
@@ -33,7 +32,8 @@ impl Lowered {
             if let Kind::History { .. } = shape.kind(vertex) {
                 let region = shape.region_of(vertex);
                 starting.extend(shape.outgoing(vertex).is_empty().then_some(region));
-                starting.extend(shape.states(region).flat_map(|state| &chart.vertices[state].regions));
+                // A region that a deep history finds in its final state starts anew, at any depth.
+                starting.extend(&shape.within(region)[1..]);
             }
             for transition in shape.outgoing(vertex).iter().map(|&id| &chart.transitions[id]) {
                 let Some(scope) = shape.scope(transition) else { continue };
@@ -45,7 +45,7 @@ impl Lowered {
                 let regions = path.iter().flat_map(|&own| &chart.vertices[own].regions).chain([&scope]);
                 starting
                     .extend(regions.filter(|&&region| !targets.iter().any(|&target| shape.contains(region, target))));
-                entered.extend(path);
+                entered.extend(path.into_iter().chain(transition.targets.iter().copied()));
             }
         }
     }

@@ -67,8 +67,8 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn default_entry(&mut self, region: RegionId) -> Block {
         let (shape, chart) = (self.shape, &self.shape.chart);
-        let is_initial = |&vertex: &VertexId| shape.kind(vertex) == Kind::Initial && !shape.outgoing(vertex).is_empty();
-        if let Some(initial) = chart.regions[region].vertices.iter().copied().find(is_initial) {
+
+        if let Some(initial) = chart.regions[region].vertices.iter().copied().find(|&vertex| shape.starts(vertex)) {
             return self.passage(initial);
         }
         let states: Vec<_> = shape.states(region).collect();

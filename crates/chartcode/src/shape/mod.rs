@@ -130,6 +130,11 @@ impl Shape {
         id.index() < self.drawn.1 && (!is_default || self.outgoing(source).len() > 1)
     }
 
+    /// Whether it is an initial pseudostate that says where its region starts.
+    pub fn starts(&self, vertex: VertexId) -> bool {
+        self.kind(vertex) == Kind::Initial && !self.outgoing(vertex).is_empty()
+    }
+
     pub fn states(&self, region: RegionId) -> impl Iterator<Item = VertexId> {
         self.chart.regions[region].vertices.iter().copied().filter(|&vertex| self.kind(vertex).is_state())
     }

@@ -57,3 +57,24 @@ fn guards_that_overlap_come_with_values() {
     ];
     assert_eq!(warnings(lines), expected);
 }
+
+#[test]
+fn a_state_that_only_a_deep_history_starts_is_reachable() {
+    let lines = "[*] --> Off
+        state P {
+          [*] --> A
+          state Q {
+            [*] --> B
+            state R {
+              [*] --> Again
+              Again --> Last : go
+              Last --> [*] : go
+            }
+          }
+        }
+        Off --> Last : go
+        P --> Off : off
+        Off --> P[H*] : resume";
+    super::passes(lines, "Call,State\ngo,Last\ngo,R\noff,Off\nresume,Again");
+    assert!(!warnings(lines).iter().any(|warning| warning.contains("`Again`")));
+}
