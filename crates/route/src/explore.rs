@@ -9,6 +9,7 @@ use crate::stage::{Action, Effect, Failure, Length, Stage, State};
 use crate::tour::greedy::Greedy;
 use crate::values::{self, Choices};
 use chart::{TransitionId, VertexId};
+use chartcode::Lowered;
 use fastrand::Rng;
 use generate::{Deadline, FaultSite, Options};
 use rustc_hash::FxHashMap;
@@ -212,6 +213,30 @@ impl<'a> Explorer<'a> {
                 return;
             }
         }
+    }
+
+    /// Whether the graph holds all that the chart can ever do. That can be known where only events and cycles move it:
+    /// each is then run from every node.
+    pub fn exhaust(&mut self) -> bool {
+        const MOST_TRIED: usize = 200_000;
+        let (subject, Lowered { typed, program, shape, .. }) = (self.subject, self.needs.lowered);
+        // Work in each cycle would make it matter how many events come between two cycles.
+        let mut codes = shape.chart.transitions.iter().zip(&typed.transitions);
+        let works = typed.states.iter().any(|state| !state.during.is_empty())
+            || codes.any(|((_, transition), code)| transition.targets.is_empty() && code.is_polled());
+        if works || !subject.inputs.is_empty() || !subject.premises.is_empty() || program.uses_clock() {
+            return false;
+        }
+        let calls: Vec<_> = (0..subject.methods.len()).map(Some).chain([None]).collect();
+        let mut next = 0;
+        while next < self.nodes.len() {
+            let fits = self.nodes.len() * calls.len() <= MOST_TRIED && !self.deadline.has_passed();
+            if !fits || calls.iter().any(|&call| self.attempt(next, &self.plain(call)).is_err()) {
+                return false;
+            }
+            next += 1;
+        }
+        true
     }
 
     /// Tries the timed transitions that have always been outrun. Says whether there were any new ones.

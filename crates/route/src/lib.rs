@@ -92,11 +92,13 @@ pub fn plan(
     let deadline = Deadline { at: started + options.budget.mul_f64(EXPLORING_SHARE), stop: options.stop };
     let mut explorer = Explorer::new(subject, stage, facts, targets, options, deadline);
     explorer.discover();
+    let is_exhausted = explorer.missing().next().is_some() && explorer.is_complete() && explorer.exhaust();
 
     let searched = search_rest(
         &explorer,
         lowered,
         transitions,
+        is_exhausted,
         &Options { budget: options.budget.saturating_sub(started.elapsed()), ..*options },
     )
     .map_err(Refused::Subject)?;
@@ -117,11 +119,12 @@ pub fn plan(
     Ok(Planned { routes, generated })
 }
 
-/// Settles the transitions that no edge takes: by the arrows alone, or else by the search and the proofs of `gen`.
+/// Settles the transitions that no edge takes: by the arrows alone, by a graph that holds all, or else by the search and the proofs of `gen`.
 fn search_rest(
     explorer: &Explorer<'_>,
     lowered: &Lowered,
     transitions: &[TransitionId],
+    is_exhausted: bool,
     options: &Options<'_>,
 ) -> Result<Generated, Refusal> {
     let (subject, shape, connected) = (explorer.subject, &lowered.shape, lowered.connected());
@@ -129,7 +132,9 @@ fn search_rest(
     let is_apart = |&goal: &usize| {
         shape.kind(source(goal)).is_state() && shape.is_drawn(source(goal)) && !connected[source(goal).index()]
     };
-    let is_settled = |goal: &usize| explorer.lore[transitions[*goal].index()].first.is_some() || is_apart(goal);
+    let is_taken = |goal: usize| explorer.lore[transitions[goal].index()].first.is_some();
+    let is_dead = |goal: &usize| is_apart(goal) || (is_exhausted && !is_taken(*goal));
+    let is_settled = |goal: &usize| is_taken(*goal) || is_dead(goal);
     let covered: Vec<usize> = (0..transitions.len()).filter(is_settled).collect();
     (options.progress)(covered.len());
     // With no step known to run, the assumptions may contradict one another.
@@ -139,8 +144,14 @@ fn search_rest(
         let goals = subject.goals.iter().map(|goal| (goal.clone(), Outcome::Covered(None))).collect();
         Generated { goals, cases: Vec::new() }
     };
-    for goal in (0..transitions.len()).filter(is_apart) {
-        let reason = format!("no transition leads to {} from the initial state", shape.name(source(goal)));
+    for goal in (0..transitions.len()).filter(is_dead) {
+        let reason = match is_apart(&goal) {
+            true => format!("no transition leads to {} from the initial state", shape.name(source(goal))),
+            false => format!(
+                "no event takes it in any of the {} situations that the chart can come to",
+                explorer.nodes.len()
+            ),
+        };
         searched.goals[goal].1 = Outcome::Unreachable(Proof { reason, rests_on_premises: false });
     }
     Ok(searched)

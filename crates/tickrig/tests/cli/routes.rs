@@ -196,3 +196,14 @@ fn a_transition_that_always_faults_is_in_no_route() {
     let summary = "1 of 2 transitions taken, in 1 route of 1 step; 1 taken only on the way to a fault";
     assert!(output.status == 1 && output.out.contains(summary), "{}", output.out);
 }
+
+#[test]
+fn a_chart_that_only_events_move_is_explored_to_its_end() {
+    let lines = "'@ var int n\n'@ event go, on\n[*] --> A
+        A --> B : go / n = (n + 3) % 12; on();\nB --> A : on [n != 4]\nB --> Odd : on [n == 4]\nA --> Nine : on [n == 9]";
+    let json = json(&chart(lines), "", 0);
+    let statuses: Vec<_> = items(&json, "goals").map(|goal| goal["status"].as_str().unwrap()).collect();
+    assert_eq!(statuses.iter().filter(|status| **status == "covered").count(), 3);
+    let dead = items(&json, "goals").find(|goal| goal["status"] == "unreachable").unwrap();
+    assert!(dead["line"] == 7 && dead["reason"].as_str().unwrap().starts_with("no event takes it"), "{dead}");
+}
