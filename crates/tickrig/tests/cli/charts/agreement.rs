@@ -72,7 +72,8 @@ fn player(header: &str, style: Style, seed: u64) -> String {
 fn agree(style: Style) {
     let seeds = std::env::var("CHART_SEEDS").map_or(8, |count| count.parse().unwrap());
     for seed in 0..seeds {
-        let (chart, file) = (random::chart(seed, style), if style == Style::Scxml { "c.scxml" } else { "c.puml" });
+        let ((chart, regions), file) =
+            (random::chart(seed, style), if style == Style::Scxml { "c.scxml" } else { "c.puml" });
         let folder = Folder::with(&[(file, &chart)]);
         for language in ["c", "st"] {
             let output = folder.run(&format!("export {language} {file} --out out"));
@@ -80,6 +81,16 @@ fn agree(style: Style) {
         }
         let table = super::run_c(&folder, "out/C.c", &player(&folder.read("out/C.h"), style, seed));
         folder.write("t.csv", table.as_bytes());
+        for row in table.lines().filter(|row| row.starts_with("run ") && !row.ends_with("faulted")) {
+            let is_active = |id: usize| id == 0 || row.split([' ', ',']).any(|name| name == format!("s{id}"));
+            let is_whole = |(owner, region): &(usize, Vec<usize>)| {
+                region.iter().filter(|&&id| is_active(id)).count() == usize::from(is_active(*owner))
+            };
+            assert!(
+                regions.iter().all(is_whole),
+                "seed {seed}: each region of an active state has one active state\n{row}\n{chart}"
+            );
+        }
         let expected = (0..CASES).map(|run| {
             let rows: Vec<_> = table.lines().filter(|row| row.starts_with(&format!("run {run},"))).collect();
             format!("run {run} {}", if rows[rows.len() - 1].ends_with("faulted") { "fault" } else { "passed" })

@@ -45,7 +45,8 @@ pub struct Generator {
     text: String,
 }
 
-pub fn chart(seed: u64, style: Style) -> String {
+/// With the vertices of each region, and the state that owns it; 0 for the top.
+pub fn chart(seed: u64, style: Style) -> (String, Vec<(usize, Vec<usize>)>) {
     let mut generator = Generator { rng: Rng::with_seed(seed), style, nodes: Vec::new(), text: String::new() };
     generator.grow(Kind::State, 0, 0);
     if style == Style::Scxml {
@@ -53,7 +54,12 @@ pub fn chart(seed: u64, style: Style) -> String {
     } else {
         generator.plantuml()
     }
-    generator.text
+    let regions = generator
+        .nodes
+        .into_iter()
+        .enumerate()
+        .flat_map(|(id, node)| node.regions.into_iter().map(move |region| (id, region)));
+    (generator.text, regions.collect())
 }
 
 impl Generator {
