@@ -107,6 +107,13 @@ impl<'p> Script<'p> {
         items
     }
 
+    fn note_changes(&mut self, observed: &[(String, String)]) -> Option<Item> {
+        let changed = observed.iter().filter(|own| !self.observed.contains(own));
+        let text = changed.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ");
+        self.observed = observed.to_vec();
+        (!text.is_empty()).then_some(Item::Note { over: UNIT, text, is_failure: false })
+    }
+
     fn wait(&mut self, cycles: u64) {
         let time = table::time_literal(cycles.saturating_mul(self.plan.cycle));
         self.items.extend((cycles > 0).then(|| Item::Gap(format!("{time} later"))));
@@ -121,10 +128,13 @@ impl<'p> Script<'p> {
             .thrown
             .as_deref()
             .filter(|_| followed.step.is_some_and(|step| self.plan.own_cell(step, Own::Call).is_some()));
-        let cycles: Vec<_> = cycles
-            .into_iter()
-            .map(|own| (own[0].cycle, self.calls(own, thrown.filter(|_| own[0].cycle == 0))))
-            .collect();
+        let calls = |own: &[Message]| (own[0].cycle, self.calls(own, thrown.filter(|_| own[0].cycle == 0)));
+        let mut cycles: std::collections::BTreeMap<_, _> = cycles.into_iter().map(calls).collect();
+        let last_drawn = if followed.is_cut { cycles.keys().last().copied().unwrap_or(0) } else { u64::MAX };
+        for (cycle, observed) in followed.changes.iter().filter(|(cycle, _)| *cycle <= last_drawn) {
+            self.note_changes(observed).into_iter().for_each(|note| cycles.entry(*cycle).or_default().push(note));
+        }
+        let cycles: Vec<_> = cycles.into_iter().collect();
         let mut now = 0;
         for alike in cycles.chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1) {
             let (first, items) = &alike[0];
@@ -165,10 +175,8 @@ impl<'p> Script<'p> {
         }
         self.messages(&followed);
         if followed.step.is_some() {
-            let changed = followed.observed.iter().filter(|own| !self.observed.contains(own));
-            let text = changed.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ");
-            self.items.extend((!text.is_empty()).then_some(Item::Note { over: UNIT, text, is_failure: false }));
-            self.observed = followed.observed;
+            let note = self.note_changes(&followed.observed);
+            self.items.extend(note);
         }
         let failure = |text| Item::Note { over: UNIT, text: format!("FAILED: {text}"), is_failure: true };
         self.items.extend(followed.failures.into_iter().map(failure));

@@ -10,7 +10,6 @@ pub struct Followed {
     /// The index in the table.
     pub case: usize,
     pub step: Option<usize>,
-    pub first_cycle: u64,
     pub cycles: u64,
     pub messages: Vec<Message>,
     /// There were more.
@@ -18,6 +17,8 @@ pub struct Followed {
     pub thrown: Option<String>,
     /// As `Plan::observed`, at its end.
     pub observed: Vec<(String, String)>,
+    /// The same after some of its earlier cycles, in which that changed. They count from its first.
+    pub changes: Vec<(u64, Vec<(String, String)>)>,
     /// What went wrong in it.
     pub failures: Vec<String>,
 }
@@ -29,28 +30,24 @@ pub fn follow(plan: &Plan<'_>, chains: &[Range<usize>], spell: Spell<'_>, mut vi
     for chain in chains {
         for index in chain.clone() {
             let case = &plan.table.cases[index];
-            let mut tell = |session: &mut Session<'_>, step, first_cycle: u64, failures| {
+            let mut tell = |session: &mut Session<'_>, step, first_cycle: u64, (changes, failures)| {
                 let (cycles, memory) = (session.instance.cycles() - first_cycle, session.instance.memory_mut());
                 let (messages, is_cut) = plan.take_messages(memory, spell);
                 let (thrown, observed) = (plan.thrown(memory), plan.observed(memory, spell));
-                visit(Followed {
-                    case: index,
-                    step,
-                    first_cycle,
-                    cycles,
-                    messages,
-                    is_cut,
-                    thrown,
-                    observed,
-                    failures,
-                });
+                visit(Followed { case: index, step, cycles, messages, is_cut, thrown, observed, changes, failures });
             };
             let started = if case.keeps_state { Ok(()) } else { session.refresh() };
             let mut first = session.instance.cycles();
-            tell(&mut session, None, first, Vec::from_iter(started.as_ref().err().map(|fault| fault.kind.to_string())));
+            tell(
+                &mut session,
+                None,
+                first,
+                (Vec::new(), Vec::from_iter(started.as_ref().err().map(|fault| fault.kind.to_string()))),
+            );
             plan.go_stepwise(session.instance.memory_mut());
             spent.retain(|&timeout, _| plan.table.timeouts[timeout].shared);
             let (mut progress, mut failures, mut stops) = (Progress::new(case, spent), Vec::new(), started.is_err());
+            let mut changes = Vec::new();
             while !stops {
                 let event = session.advance(&mut progress, u64::MAX);
                 let memory = session.instance.memory();
@@ -70,8 +67,15 @@ pub fn follow(plan: &Plan<'_>, chains: &[Range<usize>], spell: Spell<'_>, mut vi
                     Event::Faulted(fault) => failures.push(fault.kind.to_string()),
                 }
                 if stops || plan.is_between_steps(memory) {
-                    tell(&mut session, Some(step), first, std::mem::take(&mut failures));
+                    tell(
+                        &mut session,
+                        Some(step),
+                        first,
+                        (std::mem::take(&mut changes), std::mem::take(&mut failures)),
+                    );
                     first = session.instance.cycles();
+                } else {
+                    changes.push((session.instance.cycles() - first - 1, plan.observed(memory, spell)));
                 }
             }
             spent = progress.spent;

@@ -139,7 +139,19 @@ impl<'s> Workspace<'s> {
             _ => "",
         };
         draft.rows = vec![draft.columns.iter().map(|column| cell(column).to_owned()).collect()];
-        self.complete_draft(&mut draft, true)?;
+        if let Err(errors) = self.complete_draft(&mut draft, true) {
+            // Such as an output that is a block, and cannot be compared as a whole.
+            let cells =
+                errors.iter().filter(|error| self.sources.locate(error.span).is_some_and(|place| place.cell.is_some()));
+            let refused: std::collections::BTreeSet<_> = cells.map(|error| error.span.end as usize).collect();
+            let is_output = |column: Option<&Column>| matches!(column, Some(Column::Expect { .. }));
+            for column in refused.into_iter().rev().filter(|&own| is_output(draft.columns.get(own))).collect::<Vec<_>>()
+            {
+                draft.columns.remove(column);
+                draft.rows[0].remove(column);
+            }
+            self.complete_draft(&mut draft, true)?;
+        }
         let bytes = draft.write(&self.library, Format::Csv).map_err(one)?;
         project::write_whole(&path, false, |file| file.write_all(&bytes)).map_err(|cause| {
             one(Diagnostic::error(Span::NONE, format!("cannot write {}: {cause}", name.display()))

@@ -180,6 +180,8 @@ fn build<'t>(
     builder.read_steps();
     if options.trace {
         builder.trace();
+    } else if options.messages {
+        builder.notice_changes();
     }
     builder.finish(sources, &mocks.unknown, &mocks.stand_ins).map_err(blame)
 }

@@ -185,7 +185,9 @@ impl Prober<'_> {
         let probe = |code: &Pou, is_body: bool| {
             let purpose = code.attributes.values(STUB).next().map_or(Purpose::Relay(None), Purpose::Stub);
             let is_shown = !is_body && code.access == Access::Public && !code.name.is("FB_init");
-            is_shown.then(|| Probe::new(code.name.to_string(), lifeline, purpose))
+            // A chart's name for a call may be no identifier.
+            let spelt = code.attributes.values(STUB).find(|own| code.name.is(&own.replace('.', "_")));
+            is_shown.then(|| Probe::new(spelt.unwrap_or(code.name.to_string()), lifeline, purpose))
         };
         self.rewrite(&block.name.text, block, lifeline, probe)
     }
@@ -270,7 +272,7 @@ impl Builder<'_> {
         self.code.add(
             Mark::Variables,
             &format!(
-                "LastMessage : DINT := {last}; Sent, Level, Current : DINT; Running, Pending : ARRAY[0..255] OF DINT;
+                "LastMessage : DINT := {last}; Sent, Noticed, Level, Current : DINT; Running, Pending : ARRAY[0..255] OF DINT;
                 Probes, Senders, Ends : ARRAY[0..{last}] OF DINT; Cycles : ARRAY[0..{last}] OF LINT;
                 Receivers : ARRAY[0..{last}] OF ULINT; Returned : ARRAY[0..{last}] OF BOOL;"
             ),

@@ -98,10 +98,30 @@ impl Builder<'_> {
         }
         let mut watched = vec![("Step".to_owned(), ir::Elementary::Dint.id())];
         watched.extend(traced.iter().map(|signal| (self.code.paste(&signal.name, signal.cell), signal.ty)));
+        self.pause_at_changes(watched, "");
+        self.traced = traced;
+    }
+
+    /// Has the driver pause at the first few changes, in each step, of what the table checks.
+    pub(super) fn notice_changes(&mut self) {
+        const MOST_NOTICED: usize = 12;
+        let is_simple = |ty| {
+            !matches!(Family::of(self.compiler.types(), ty), Family::Aggregate | Family::Pointer | Family::Interface)
+        };
+        let checked = self.signals.iter().filter(|signal| !signal.written && is_simple(signal.ty));
+        let watched = checked.map(|signal| (self.code.paste(&signal.name, signal.cell), signal.ty)).collect();
+        self.code.add(Mark::Trace, &format!("IF Noticed < {MOST_NOTICED} THEN ;"));
+        self.pause_at_changes(watched, "Noticed := Noticed + 1;");
+        self.code.add(Mark::Trace, "END_IF");
+    }
+
+    fn pause_at_changes(&mut self, watched: Vec<(String, ir::TypeId)>, statements: &str) {
         for (index, (value, ty)) in watched.into_iter().enumerate() {
             let last = self.code.variable("Traced", index, ty);
-            self.code.add(Mark::Trace, &format!("IF {value} <> {last} THEN {last} := {value}; Pause := TRUE; END_IF"));
+            self.code.add(
+                Mark::Trace,
+                &format!("IF {value} <> {last} THEN {last} := {value}; Pause := TRUE; {statements} END_IF"),
+            );
         }
-        self.traced = traced;
     }
 }

@@ -125,7 +125,7 @@ impl Plan<'_> {
     /// The messages since the last time, and whether there were more than are noted.
     pub fn take_messages(&self, memory: &mut [u8], spell: Spell<'_>) -> (Vec<Message>, bool) {
         let sent = self.register("Sent").get(memory) as usize;
-        self.register("Sent").set(memory, 0);
+        ["Sent", "Noticed"].into_iter().for_each(|count| self.register(count).set(memory, 0));
         let memory = &*memory;
         let message = |index: usize| {
             let number = |array| self.number(memory, array, index);

@@ -44,6 +44,7 @@ fn a_case_is_drawn_as_it_ran() {
         p1 --> p0 : TRUE
         p1 -> p2 : Read()
         p2 --> p1 : TRUE, grams => 0
+        note over p1 : Busy = TRUE
         ... T#10ms later ...
         loop 2 cycles
         p1 -> p2 : Read()
@@ -53,6 +54,7 @@ fn a_case_is_drawn_as_it_ran() {
         p1 -> p2 : Read()
         p2 --> p1 : TRUE, grams => 9
         p1 -> p3 : Close()
+        note over p1 : Busy = FALSE
         note over p1 #FFD7D7 : FAILED: Busy is FALSE, expected TRUE
         @enduml"#;
     assert_eq!(body(&folder, "out/Dispenser/doses.puml"), unindented(expected));
