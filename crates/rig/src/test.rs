@@ -83,11 +83,7 @@ impl Workspace<'_> {
         let (selected, diagnostics) = self.threads.install(|| self.select());
         let selected: Vec<_> = selected.iter().map(|(table, chains)| (table, chains.clone())).collect();
         let (mut tested, reached) = self.run_selected(&selected, self.criteria(), diagnostics, progress);
-        let is_known = |own: &Diagnostic| {
-            tested.diagnostics.iter().any(|known| (known.span, &known.message) == (own.span, &own.message))
-        };
-        let warnings: Vec<_> = self.architecture_warnings().into_iter().filter(|own| !is_known(own)).collect();
-        tested.diagnostics.extend(warnings);
+        tested.diagnostics.extend(self.architecture_warnings());
         tested.run.coverage = self.coverage(&reached);
         tested
     }

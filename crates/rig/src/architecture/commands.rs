@@ -116,7 +116,10 @@ impl<'s> Workspace<'s> {
         written.sync(found, &mut synced, true, MOST_ROUNDS)?;
         if !synced.problems.iter().any(Diagnostic::is_error) {
             let whole = self.reopened(&folder)?;
-            synced.changes.extend(whole.threads.install(|| whole.write_first_table(&found.architecture))?);
+            match whole.threads.install(|| whole.write_first_table(&found.architecture)) {
+                Ok(line) => synced.changes.extend(line),
+                Err(errors) => synced.problems.extend(errors),
+            }
         }
         Ok(synced)
     }

@@ -78,10 +78,11 @@ impl Workspace<'_> {
         self.architectures.iter().find(|found| name(&found.architecture.config.unit).eq_ignore_ascii_case(&wanted))
     }
 
-    /// What is amiss with the architectures, as warnings: a test that needs the part in question has an error too.
+    /// What is amiss with the architectures beside syntax errors, as warnings.
     pub fn architecture_warnings(&self) -> Vec<Diagnostic> {
         let warning = |remark| Diagnostic { severity: Severity::Warning, ..remark };
-        self.architectures.iter().flat_map(Found::remarks).map(warning).collect()
+        let is_new = |remark: &Diagnostic| self.library.syntax_errors().all(|known| known != remark);
+        self.architectures.iter().flat_map(Found::remarks).filter(is_new).map(warning).collect()
     }
 
     /// What is amiss with a unit's architecture.

@@ -175,6 +175,9 @@ impl Builder<'_> {
         architecture.iter().try_for_each(|architecture| self.surround(architecture))?;
         self.sights[0] = self.sight("Testee", &unit, request.shows_calls || request.against.is_some())?;
         if request.shows_calls {
+            if architecture.is_some() && self.library.stubs(&unit).is_some_and(|stubs| !stubs.all.is_empty()) {
+                self.unprovable = Some("proofs do not follow its calls of stubs");
+            }
             self.outputs
                 .extend(self.sights[0].log.iter().flatten().map(|part| (part.clone(), OutputKind::Log, None, None)));
             self.unprovable = self

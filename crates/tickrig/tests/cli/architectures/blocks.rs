@@ -162,6 +162,23 @@ fn proofs_say_what_they_are_given_and_ignore_the_input_interface() {
 }
 
 #[test]
+fn a_mutant_that_differs_only_in_its_calls_is_not_called_equivalent() {
+    let unit = "INTERFACE I_Horn METHOD Sound VAR_INPUT n : INT; END_VAR END_METHOD END_INTERFACE
+        FUNCTION_BLOCK Alarm VAR_INPUT horn : I_Horn; END_VAR VAR_OUTPUT q : BOOL; END_VAR horn.Sound(3); END_FUNCTION_BLOCK";
+    let folder = Folder::surrounded("alarm.st", unit, "Alarm");
+    let output = folder.tests("Alarm", "q\nFALSE").run("mutate arch --unit Alarm --out more.csv --budget 2s");
+    assert!(output.out.contains("SURVIVED") && !output.out.contains("quivalent"), "{}{}", output.out, output.err);
+}
+
+#[test]
+fn answers_and_links_outlast_a_restart_in_the_units_own_folder() {
+    let folder = Folder::with(&[("arch/meter.st", METER)]);
+    folder.expect("arch new arch --unit Meter --out arch", 0);
+    folder.tests("Meter", "set sensor.Read,Call,n\n0; 0; 5; 4,,0\n,restart cold,1").gives("Meter passed in 2");
+    holds(&folder.expect("test arch --coverage", 0).out, &["arch/meter.st"]);
+}
+
+#[test]
 fn two_architectures_may_have_components_of_one_name() {
     let folder = Folder::surrounded("meter.st", METER, "Meter");
     folder.write("other.st", b"INTERFACE I_Other METHOD Get : BOOL END_METHOD END_INTERFACE
