@@ -17,4 +17,4 @@ pub use testee::Testee;
 pub use value::Value;
 
 /// What components and the glue include, as `tickrig.h`.
-pub const HEADER: &str = include_str!("../runtime/tickrig.h");
+pub const HEADER: &str = concat!(include_str!("../runtime/tickrig.h"), include_str!("../runtime/components.h"));

@@ -79,7 +79,7 @@ impl Cache {
     }
 
     /// The file that `make` writes, which depends on `key` alone.
-    pub(crate) fn made(
+    pub fn made(
         &self,
         key: impl std::hash::Hash,
         file: &str,

@@ -1,0 +1,84 @@
+//! Architectures for C modules and C++ classes.
+//!
+//! `unit` asks the compiler what the unit provides and requires. `components` plans a relay or stub for each of those,
+//! `draft` adds the ones that the files lack, and `sync` has the compiler check the outcome. `binding` then reads the
+//! components as they are, whoever wrote them.
+
+mod arguments;
+mod binding;
+mod class;
+mod components;
+mod context;
+mod draft;
+mod find;
+mod flags;
+mod glue;
+mod module;
+mod names;
+mod passing;
+mod relay;
+mod required;
+mod sites;
+mod stub;
+mod sync;
+mod unit;
+
+use crate::{Architecture, Changes, Checked, Config, Stimulation};
+use reflect::{Outline, short_name};
+use source::{Diagnostic, Sources};
+use std::path::{Path, PathBuf};
+use unit::Unit;
+
+/// Those of some sources that define classes which the unit uses, and for which no component stands in.
+fn needed(unit: &Unit<'_>, sources: &[PathBuf]) -> Vec<PathBuf> {
+    let collaborators = unit.class.iter().flat_map(|class| &class.collaborators);
+    let replaced: Vec<_> = collaborators.map(|own| short_name(&own.class)).collect();
+    let mut classes: Vec<_> = unit.undefined().iter().map(|own| short_name(own.scope.trim_end_matches(':'))).collect();
+    classes.retain(|class| !replaced.contains(class) && unit.programs().any(|own| own.outline.classes.iter().any(|own| short_name(&own.name) == *class)));
+    let is_needed = |path: &&PathBuf| {
+        let functions = Outline::of(&find::tokens(path)).functions;
+        functions.iter().any(|own| own.has_body && classes.contains(&short_name(own.scope.trim_end_matches(':'))))
+    };
+    sources.iter().filter(|path| !unit.others.contains(path)).filter(is_needed).cloned().collect()
+}
+
+/// The settings for the class or module of this name under some paths, if there is one. All paths are absolute.
+///
+/// A unit that does not compile gets settings too, since those are where its flags go.
+pub fn configure(paths: &[PathBuf], unit: &str, folder: &Path, sources: &Sources) -> Checked<Option<Config>> {
+    let Some((mut config, companions)) = find::locate(paths, unit, folder) else { return Ok(None) };
+    loop {
+        let architecture = Architecture::planned(folder, ".", &config, sources)?;
+        let Ok(unit) = Unit::read(&architecture) else { return Ok(Some(config)) };
+        let more = needed(&unit, &companions);
+        if more.is_empty() {
+            if unit.class.as_ref().is_some_and(|class| class.ports.is_empty()) {
+                config.stimulation = Stimulation::Direct;
+            }
+            config.arguments.extend(context::Context::of(&unit).into_iter().flat_map(|own| own.builder.constants));
+            return Ok(Some(config));
+        }
+        config.build.others.extend(more.iter().map(|path| Architecture::relative(folder, path)));
+    }
+}
+
+/// What an architecture lacks, and what in it no longer fits.
+pub fn sync(architecture: &Architecture) -> Checked<Changes> {
+    let unit = Unit::read(architecture)?;
+    let sync::Synced { mut changes, compiled } = sync::sync(&unit, true)?;
+    let bound = compiled.map_err(|error| vec![error]).and_then(|compiled| binding::bind(unit, compiled));
+    changes.problems.extend(bound.map_or_else(|errors| errors, |(_, warnings)| warnings));
+    Ok(changes)
+}
+
+/// An architecture as it is, for tests to run, and warnings.
+pub fn bind(architecture: &Architecture) -> Result<(native::Binding, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let unit = Unit::read(architecture).map_err(|error| vec![error])?;
+    let sync::Synced { changes, compiled } = sync::sync(&unit, false).map_err(|error| vec![error])?;
+    let said: Vec<_> = changes.out_of_date(architecture).into_iter().chain(changes.problems).collect();
+    match compiled.map_err(|error| vec![error]).and_then(|compiled| binding::bind(unit, compiled)) {
+        Ok((binding, warnings)) if !said.iter().any(Diagnostic::is_error) => Ok((binding, [said, warnings].concat())),
+        Ok(_) => Err(said),
+        Err(errors) => Err([said, errors].concat()),
+    }
+}
