@@ -3,6 +3,7 @@
 //! Each language looks at the unit and at the components as they are, and lists what they lack as `Changes`. `arch new`
 //! and `arch sync` apply those; `--check`, `test` and `gen` only say that there are some.
 
+pub mod c;
 mod changes;
 mod config;
 mod interface;

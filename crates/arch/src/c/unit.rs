@@ -185,7 +185,7 @@ impl<'a> Unit<'a> {
         let finds_it = |name: &&Path| folders().map(|folder| folder.join(name)).find(|path| path.exists()).is_some_and(|path| path == header);
         let short = folders().filter_map(|folder| header.strip_prefix(folder).ok()).find(finds_it);
         let mut files = self.programs().flat_map(|program| &program.files);
-        match header.iter().rposition(|part| part == "include") {
+        match header.iter().collect::<Vec<_>>().iter().rposition(|part| *part == "include") {
             Some(at) if files.any(|file| file.is_system && file.path == header) => {
                 let name = if header.extension().is_some() { header.iter().skip(at + 1).collect() } else { PathBuf::from(find::stem(header)) };
                 format!("#include <{}>\n", name.display())
