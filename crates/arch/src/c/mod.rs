@@ -46,7 +46,13 @@ fn needed(unit: &Unit<'_>, sources: &[PathBuf]) -> Vec<PathBuf> {
 ///
 /// A unit that does not compile gets settings too, since those are where its flags go.
 pub fn configure(paths: &[PathBuf], unit: &str, folder: &Path, sources: &Sources) -> Checked<Option<Config>> {
-    let Some((mut config, companions)) = find::locate(paths, unit, folder) else { return Ok(None) };
+    let Some((mut config, companions)) = find::locate(paths, unit, folder) else {
+        let stems: Vec<_> = paths.iter().flat_map(|path| find::list(path)).map(|path| find::stem(&path)).collect();
+        let error = Diagnostic::error(source::Span::NONE, format!("there is no unit `{unit}` under the paths"))
+            .hint("name a C++ class, or a C module as its header is named")
+            .suggest(unit, stems.iter().map(String::as_str));
+        return if stems.is_empty() { Ok(None) } else { Err(error) };
+    };
     loop {
         let architecture = Architecture::planned(folder, ".", &config, sources)?;
         let Ok(unit) = Unit::read(&architecture) else { return Ok(Some(config)) };
@@ -62,23 +68,29 @@ pub fn configure(paths: &[PathBuf], unit: &str, folder: &Path, sources: &Sources
     }
 }
 
-/// What an architecture lacks, and what in it no longer fits.
-pub fn sync(architecture: &Architecture) -> Checked<Changes> {
-    let unit = Unit::read(architecture)?;
-    let sync::Synced { mut changes, compiled } = sync::sync(&unit, true)?;
-    let bound = compiled.map_err(|error| vec![error]).and_then(|compiled| binding::bind(unit, compiled));
-    changes.problems.extend(bound.map_or_else(|errors| errors, |(_, warnings)| warnings));
-    Ok(changes)
+pub struct Loaded {
+    /// What it lacks, and what in it no longer fits.
+    pub changes: Changes,
+    /// It as it is, for tests to run.
+    pub binding: Result<native::Binding, Vec<Diagnostic>>,
 }
 
-/// An architecture as it is, for tests to run, and warnings.
-pub fn bind(architecture: &Architecture) -> Result<(native::Binding, Vec<Diagnostic>), Vec<Diagnostic>> {
-    let unit = Unit::read(architecture).map_err(|error| vec![error])?;
-    let sync::Synced { changes, compiled } = sync::sync(&unit, false).map_err(|error| vec![error])?;
-    let said: Vec<_> = changes.out_of_date(architecture).into_iter().chain(changes.problems).collect();
-    match compiled.map_err(|error| vec![error]).and_then(|compiled| binding::bind(unit, compiled)) {
-        Ok((binding, warnings)) if !said.iter().any(Diagnostic::is_error) => Ok((binding, [said, warnings].concat())),
-        Ok(_) => Err(said),
-        Err(errors) => Err([said, errors].concat()),
-    }
+/// Fails if the unit itself cannot be read.
+pub fn load(architecture: &Architecture) -> Checked<Loaded> {
+    let unit = Unit::read(architecture)?;
+    let sync::Synced { mut changes, compiled } = sync::sync(&unit)?;
+    let bound = compiled.map_err(|error| vec![error]).and_then(|compiled| binding::bind(unit, compiled));
+    let binding = match bound {
+        Ok((binding, warnings)) => {
+            changes.problems.extend(warnings);
+            Ok(binding)
+        }
+        // What is yet to be added may be all that is wrong.
+        Err(errors) if !changes.is_empty() => Err(changes.out_of_date(architecture).into_iter().chain(errors).collect()),
+        Err(errors) => {
+            changes.problems.extend(errors.iter().filter(|error| !changes.problems.contains(error)).cloned().collect::<Vec<_>>());
+            Err(errors)
+        }
+    };
+    Ok(Loaded { changes, binding })
 }

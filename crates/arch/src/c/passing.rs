@@ -50,10 +50,6 @@ pub fn size() -> Type {
     Type::Typedef("size_t".to_owned(), scalar("size_t", Kind::Unsigned, size_of::<usize>() as u64).into())
 }
 
-pub fn text() -> Type {
-    scalar("char", Kind::Signed, 1).constant().pointer()
-}
-
 pub fn is_char(ty: &Type) -> bool {
     ty.scalar().is_some_and(|scalar| scalar.name == "char")
 }

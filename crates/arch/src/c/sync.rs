@@ -23,7 +23,7 @@ pub struct Compiled {
 
 pub struct Synced {
     pub changes: Changes,
-    /// As they are without the changes, or with them.
+    /// As they are, without the changes.
     pub compiled: Result<Compiled, Diagnostic>,
 }
 
@@ -137,8 +137,7 @@ fn clashes(unit: &Unit<'_>, compiled: &Compiled) -> Vec<Diagnostic> {
     compiled.program.functions.iter().filter(is_twice).map(error).collect()
 }
 
-/// With `is_applied`, the components are compiled as they will be, and else as they are.
-pub fn sync(unit: &Unit<'_>, is_applied: bool) -> Checked<Synced> {
+pub fn sync(unit: &Unit<'_>) -> Checked<Synced> {
     let context = Context::of(unit)?;
     let (plan, written) = (Plan::of(unit, &context.builder.callbacks), draft::read(unit)?);
     let mut lessons = Lessons::default();
@@ -149,8 +148,12 @@ pub fn sync(unit: &Unit<'_>, is_applied: bool) -> Checked<Synced> {
         if compiled.as_ref().is_err_and(|error| learn(&mut lessons, &error.message, &plan, &draft, &written)) {
             continue;
         }
-        if is_changed && !is_applied {
-            compiled = compile(unit, &draft, &written, false);
+        if is_changed {
+            draft.changes.problems.extend(compiled.err().map(|error| misfit(unit, error)));
+            compiled = match unit.architecture.folder.join(context::HEADER).exists() {
+                true => compile(unit, &draft, &written, false),
+                false => Err(BuildError { message: "there is no test context".to_owned(), hint: Some("run `tickrig arch sync`".to_owned()) }),
+            };
         }
         draft.changes.problems.extend(compiled.iter().flat_map(|compiled| clashes(unit, compiled)));
         return Ok(Synced { changes: draft.changes, compiled: compiled.map_err(|error| misfit(unit, error)) });

@@ -55,8 +55,11 @@ impl<'s> Workspace<'s> {
 
     /// What the compiler and `sync` find amiss.
     fn problems(&self, found: &Found) -> Vec<Diagnostic> {
-        let site = site(&found.architecture, &self.project, &self.library, &self.charts, self.sources);
         let own = found.changes.iter().flat_map(|changes| changes.problems.clone());
+        if found.architecture.config.language.is_native() {
+            return own.collect();
+        }
+        let site = site(&found.architecture, &self.project, &self.library, &self.charts, self.sources);
         distinct(own.chain(self.threads.install(|| site.errors(&self.library))))
     }
 
@@ -97,12 +100,18 @@ impl<'s> Workspace<'s> {
             return Err(one(error.hint(format!("run `tickrig arch sync {name}`, or choose another folder"))));
         }
         let given = order.paths.iter().map(|path| project::absolute(&project::real(&self.current_dir), path));
-        let paths = given.chain(order.paths.is_empty().then(|| self.project.root.clone()));
-        let paths = paths.map(|path| Architecture::relative(&folder, &path)).collect();
+        let places: Vec<_> = given.chain(order.paths.is_empty().then(|| self.project.root.clone())).collect();
+        let paths = places.iter().map(|path| Architecture::relative(&folder, path)).collect();
         let ports = ports_of(order.unit, &self.library, &self.charts);
         let config =
             self.threads.install(|| arch::plc::settings(order.unit, paths, ports, &self.library, self.sources));
-        let config = config.map_err(|error| Vec::from_iter(self.lack_of_sources().into_iter().chain([error])))?;
+        let config = config.or_else(|error| {
+            if self.library.bare_testee(order.unit, Span::NONE).is_ok() {
+                return Err(one(error));
+            }
+            let native = self.threads.install(|| arch::c::configure(&places, order.unit, &folder, self.sources));
+            native.map_err(one)?.ok_or_else(|| Vec::from_iter(self.lack_of_sources().into_iter().chain([error])))
+        })?;
         let mut first = Changes::default();
         first
             .create(&settings, &config.text().map_err(one)?, "the settings")

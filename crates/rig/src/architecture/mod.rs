@@ -1,6 +1,7 @@
 //! A project's test architectures, each of which adds a block to the library.
 
 mod commands;
+mod native;
 
 pub use commands::{NewArchitecture, Synced};
 
@@ -11,7 +12,7 @@ use arch::{Architecture, Changes};
 use project::Project;
 use source::{Diagnostic, Severity, Sources, Span};
 use st::Library;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) struct Found {
     pub architecture: Architecture,
@@ -48,11 +49,15 @@ pub(crate) fn load(
     project: &Project,
     library: &mut Library,
     charts: &[Chart],
+    current_dir: &Path,
     sources: &Sources,
 ) -> Result<Vec<Found>, Vec<Diagnostic>> {
     let read = project.architectures.iter().map(|settings| Architecture::read(settings, sources));
     let all = read.collect::<Result<Vec<_>, _>>().map_err(|error| vec![error])?;
     let load = |architecture: Architecture| {
+        if architecture.config.language.is_native() {
+            return native::load(architecture, library, current_dir, sources);
+        }
         let site = site(&architecture, project, library, charts, sources);
         site.claim_files(library);
         let changes = arch::plc::plan(&site, library).map_err(|error| vec![error]);
