@@ -87,7 +87,12 @@ impl Converter<'_> {
             DW_TAG_variable if is_global && is_definition || name.starts_with("tickrig_") => {
                 let name = if is_global { format!("{}{name}", self.scope(entry)) } else { name.to_owned() };
                 let (ty, file) = (self.type_of(entry), self.file(entry));
-                self.program.variables.push(Variable { name, ty, file, is_local: !entries.flag(entry, DW_AT_external) });
+                self.program.variables.push(Variable {
+                    name,
+                    ty,
+                    file,
+                    is_local: !entries.flag(entry, DW_AT_external),
+                });
             }
             _ if is_record(tag) && (is_global || is_record(self.parent_tag(entry))) => drop(self.ty(entry)),
             _ => {}
@@ -165,7 +170,9 @@ impl Converter<'_> {
             DW_TAG_subroutine_type => Type::Function(self.signature(entry).into()),
             tag if is_record(tag) => {
                 if !self.names.contains_key(&entry) {
-                    let name = self.name(entry).unwrap_or_else(|| format!("<unnamed {entry} of {}>", self.file(entry).display()));
+                    let name = self
+                        .name(entry)
+                        .unwrap_or_else(|| format!("<unnamed {entry} of {}>", self.file(entry).display()));
                     self.pending.push((entry, name.clone()));
                     self.names.insert(entry, name);
                 }
@@ -195,7 +202,11 @@ impl Converter<'_> {
         let int = || Scalar { name: "int".to_owned(), kind: Kind::Signed, size: 4 };
         let base = self.type_of(entry).scalar().cloned().unwrap_or_else(int);
         let member = |member| Some((entries.name(member)?.to_owned(), entries.number(member, DW_AT_const_value)?));
-        Type::Enum(Enum { name, base, members: entries.children(entry, DW_TAG_enumerator).filter_map(member).collect() })
+        Type::Enum(Enum {
+            name,
+            base,
+            members: entries.children(entry, DW_TAG_enumerator).filter_map(member).collect(),
+        })
     }
 
     fn signature(&mut self, entry: usize) -> Signature {
@@ -214,7 +225,8 @@ impl Converter<'_> {
     /// `earlier` counts the overloads before it that have as many parameters.
     fn function(&mut self, entry: usize, earlier: usize) -> Function {
         let entries = self.entries;
-        let this = entries.children(entry, DW_TAG_formal_parameter).find(|&first| entries.flag(first, DW_AT_artificial));
+        let this =
+            entries.children(entry, DW_TAG_formal_parameter).find(|&first| entries.flag(first, DW_AT_artificial));
         let object = this.map(|this| self.type_of(this)).and_then(|this| this.pointee().cloned());
         let qualifiers = [
             (object.as_ref().is_some_and(Type::is_const), " const"),

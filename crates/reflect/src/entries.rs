@@ -55,11 +55,14 @@ impl Entries {
             set.insert(name.strip_prefix(prefix).unwrap_or(name).to_owned());
         }
         let sections = gimli::DwarfSections::load(|id| match file.section_by_name(id.name()) {
-            Some(section) => Ok::<_, object::Error>((section.uncompressed_data()?, Relocations(section.relocation_map()?))),
+            Some(section) => {
+                Ok::<_, object::Error>((section.uncompressed_data()?, Relocations(section.relocation_map()?)))
+            }
             None => Ok((Cow::default(), Relocations::default())),
         })?;
         let endian = if file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big };
-        let dwarf = sections.borrow(|(data, relocations)| RelocateReader::new(EndianSlice::new(data, endian), relocations));
+        let dwarf =
+            sections.borrow(|(data, relocations)| RelocateReader::new(EndianSlice::new(data, endian), relocations));
         if let Some(header) = dwarf.units().next()? {
             entries.read_unit(dwarf.unit(header)?.unit_ref(&dwarf))?;
         }
@@ -69,7 +72,9 @@ impl Entries {
     fn read_unit(&mut self, unit: gimli::UnitRef<'_, Reader<'_>>) -> gimli::Result<()> {
         let text = |value| unit.attr_string(value).map(|text: Reader<'_>| source::decode(text.inner().slice()));
         if let Some(header) = unit.line_program.as_ref().map(|program| program.header()) {
-            let start = PathBuf::from(unit.comp_dir.as_ref().map(|dir| source::decode(dir.inner().slice())).unwrap_or_default());
+            let start = PathBuf::from(
+                unit.comp_dir.as_ref().map(|dir| source::decode(dir.inner().slice())).unwrap_or_default(),
+            );
             for index in 0..=header.file_names().len() as u64 {
                 let Some(file) = header.file(index) else { continue };
                 let folder = file.directory(header).map(text).transpose()?.unwrap_or_default();

@@ -3,7 +3,8 @@
 use crate::{Program, Signature, Type, without_arguments};
 
 /// Those whose arguments matter.
-pub(crate) const TEMPLATES: &str = "vector span array optional unique_ptr shared_ptr weak_ptr chrono::duration function";
+pub(crate) const TEMPLATES: &str =
+    "vector span array optional unique_ptr shared_ptr weak_ptr chrono::duration function";
 
 pub enum Standard<'p> {
     String,

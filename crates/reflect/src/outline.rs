@@ -250,7 +250,13 @@ impl Outline {
                     } else if let Some(name) = class_name(so_far) {
                         inner = Some(format!("{name}::"));
                         let (is_template, is_final) = (has("template"), has("final"));
-                        self.classes.push(Class { name: format!("{scope}{name}"), is_template, is_final, start, close });
+                        self.classes.push(Class {
+                            name: format!("{scope}{name}"),
+                            is_template,
+                            is_final,
+                            start,
+                            close,
+                        });
                     } else {
                         is_over = false;
                     }

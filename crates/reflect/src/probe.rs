@@ -87,7 +87,8 @@ impl Prober {
             (program.defined, program.undefined) = (entries.defined, entries.undefined);
             Ok(std::fs::write(path, serde_json::to_vec(&program)?)?)
         };
-        let kept = self.cache.made((&object, &expanded, version), "program.json", |path| write(path).map_err(failed))?;
+        let kept =
+            self.cache.made((&object, &expanded, version), "program.json", |path| write(path).map_err(failed))?;
         let read = || Ok(serde_json::from_slice(&std::fs::read(&kept)?)?);
         read().map_err(failed)
     }

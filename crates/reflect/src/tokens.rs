@@ -88,7 +88,9 @@ fn next_piece(text: &[u8], at: usize) -> (Piece, usize) {
         [first, ..] if is_word_byte(first) => (Piece::Token, run(is_word_byte)),
         [first, ..] if first.is_ascii_whitespace() => (Piece::Space, run(|byte| byte.is_ascii_whitespace())),
         [b':', b':', ..] | [b'-', b'>' | b'-', ..] | [b'+', b'+', ..] | [b'&', b'&', ..] => (Piece::Token, at + 2),
-        [b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'|' | b'&' | b'^' | b'<', b'=', ..] => (Piece::Token, at + 2),
+        [b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'|' | b'&' | b'^' | b'<', b'=', ..] => {
+            (Piece::Token, at + 2)
+        }
         _ => (Piece::Token, at + 1),
     }
 }

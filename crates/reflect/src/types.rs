@@ -241,7 +241,8 @@ impl std::fmt::Display for Type {
 impl Signature {
     /// The parameters as source text, under as many names as there are.
     pub fn list(&self, names: &[String]) -> String {
-        let declare = |(at, parameter): (usize, &Parameter)| parameter.ty.declare(names.get(at).map_or("", |name| name));
+        let declare =
+            |(at, parameter): (usize, &Parameter)| parameter.ty.declare(names.get(at).map_or("", |name| name));
         let rest = (self.is_variadic && !self.parameters.is_empty()).then(|| "...".to_owned());
         self.parameters.iter().enumerate().map(declare).chain(rest).collect::<Vec<_>>().join(", ")
     }

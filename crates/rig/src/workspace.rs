@@ -80,7 +80,8 @@ impl<'s> Workspace<'s> {
             .collect();
         let mut library = threads.install(|| Library::parse(&texts, language, sources));
         let charts = threads.install(|| crate::charts::load(&project.charts, &mut library, sources));
-        let architectures = threads.install(|| crate::architecture::load(&project, &mut library, &charts, current_dir, sources))?;
+        let architectures =
+            threads.install(|| crate::architecture::load(&project, &mut library, &charts, current_dir, sources))?;
         Ok(Self {
             project,
             sources,
@@ -107,7 +108,11 @@ impl<'s> Workspace<'s> {
     /// Why there may be no sources, where there are none.
     pub(crate) fn lack_of_sources(&self) -> Option<Diagnostic> {
         let error = Diagnostic::error(Span::NONE, "no Structured Text or statechart was found");
-        (self.project.sources.is_empty() && self.charts.is_empty() && self.architectures.is_empty()).then(|| match self.project.unsupported.first() {
+        (self.project.sources.is_empty() && self.charts.is_empty() && self.architectures.is_empty()).then(|| match self
+            .project
+            .unsupported
+            .first()
+        {
             Some(file) => error.hint(format!("{}: {}", file.name, file.why)),
             None => error.hint("give the folder of the .st files, exports or charts as a path"),
         })

@@ -124,16 +124,24 @@ impl<'u> Builder<'u> {
     }
 
     fn is_output(&self, slot: &Slot) -> bool {
-        let is_named = says(&slot.name, names::OUTPUT) || says(&self.owner, names::GIVES) && !says(&slot.name, "in input src tx");
+        let is_named =
+            says(&slot.name, names::OUTPUT) || says(&self.owner, names::GIVES) && !says(&slot.name, "in input src tx");
         is_writable(&slot.ty) && self.within.is_empty() && is_named && !self.is_fixed
     }
 
     /// An expression for each parameter, but for those at the end that are left to their defaults.
-    pub fn arguments(&mut self, slots: &[Slot], given: &dyn Fn(usize) -> Option<String>) -> Result<Vec<String>, String> {
+    pub fn arguments(
+        &mut self,
+        slots: &[Slot],
+        given: &dyn Fn(usize) -> Option<String>,
+    ) -> Result<Vec<String>, String> {
         let program = &self.unit.program;
         let is_struct = |slot: &&Slot| {
             let is_handle = self.unit.handle.as_ref().is_some_and(|handle| handle.is(&slot.ty));
-            !is_handle && program.record(slot.ty.target().unwrap_or(&slot.ty)).is_some_and(|own| !own.name.starts_with("std::"))
+            !is_handle
+                && program
+                    .record(slot.ty.target().unwrap_or(&slot.ty))
+                    .is_some_and(|own| !own.name.starts_with("std::"))
         };
         let is_alone = slots.iter().filter(is_struct).count() == 1 && self.within.is_empty();
         let mut built = Vec::new();
@@ -157,9 +165,12 @@ impl<'u> Builder<'u> {
                 continue;
             }
             let is_set = self.unit.architecture.config.arguments.contains_key(&slot.name);
-            let is_left = self.is_fixed && slot.has_default && !is_set && slots[at..].iter().enumerate().all(|(step, own)| {
-                given(at + step).is_none() && !self.unit.architecture.config.arguments.contains_key(&own.name)
-            });
+            let is_left = self.is_fixed
+                && slot.has_default
+                && !is_set
+                && slots[at..].iter().enumerate().all(|(step, own)| {
+                    given(at + step).is_none() && !self.unit.architecture.config.arguments.contains_key(&own.name)
+                });
             built[at] = Some(match (lengths[at], slots.get(at + 1)) {
                 _ if is_left => Err(String::new()),
                 (Some(length), _) => Ok(self.buffer(slot, &slots[length], &mut counts[length], &mut built[length])),
@@ -180,7 +191,11 @@ impl<'u> Builder<'u> {
         let is_output = self.is_output(slot);
         let pointer = match count {
             Some(count) => {
-                let own = self.local(&format!("{}_items", slot.name), &of.pointer(), &format!("TICKRIG_ARRAY({of}, {count})"));
+                let own = self.local(
+                    &format!("{}_items", slot.name),
+                    &of.pointer(),
+                    &format!("TICKRIG_ARRAY({of}, {count})"),
+                );
                 if !is_output {
                     self.copy(&own, &slot.name, &of, count);
                 }
@@ -196,13 +211,18 @@ impl<'u> Builder<'u> {
                 }
                 // The callee may change a length that it gets by address.
                 let is_stable = length.ty.target().is_none() || !is_output;
-                *count = Some(if is_stable { own } else { self.local(&format!("{own}_given"), &passing::size(), &own) });
+                *count =
+                    Some(if is_stable { own } else { self.local(&format!("{own}_given"), &passing::size(), &own) });
                 pointer
             }
         };
         if let Some(count) = count.as_ref().filter(|_| is_output) {
             let kept = self.keep(&slot.name, &Type::Array(of.clone().into(), Some(SIZE)));
-            let from = if slot.ty.pointee().is_some_and(Type::is_void) { format!("({of} *){pointer}") } else { pointer.clone() };
+            let from = if slot.ty.pointee().is_some_and(Type::is_void) {
+                format!("({of} *){pointer}")
+            } else {
+                pointer.clone()
+            };
             self.after.push(format!("TICKRIG_COPY({kept}, {SIZE}, {from}, {count});"));
         }
         pointer
@@ -210,8 +230,11 @@ impl<'u> Builder<'u> {
 
     fn is_counted_structs(&self, slot: &Slot, next: &Slot) -> bool {
         let record = slot.ty.pointee().and_then(|to| self.unit.program.record(to));
-        let is_plain = record.is_some_and(|own| own.is_complete && own.constructors.is_empty() && !own.is_system && !self.within.contains(&own.name));
-        let is_plural = slot.name.ends_with('s') || slot.array.is_some() || says(&slot.name, "array list table buf buffer");
+        let is_plain = record.is_some_and(|own| {
+            own.is_complete && own.constructors.is_empty() && !own.is_system && !self.within.contains(&own.name)
+        });
+        let is_plural =
+            slot.name.ends_with('s') || slot.array.is_some() || says(&slot.name, "array list table buf buffer");
         let is_handle = self.unit.handle.as_ref().is_some_and(|handle| handle.is(&slot.ty));
         is_plain && is_plural && !is_handle && passing::is_integer(&next.ty) && names::is_length(&next.name)
     }
@@ -237,7 +260,9 @@ impl<'u> Builder<'u> {
 
     /// Sets a place that exists already. What cannot be built stays zero.
     fn assign(&mut self, place: &str, slot: &Slot) {
-        if !self.fill(place, slot) && let [Ok(value)] = &self.group(std::slice::from_ref(slot), false, &|_| None)[..] {
+        if !self.fill(place, slot)
+            && let [Ok(value)] = &self.group(std::slice::from_ref(slot), false, &|_| None)[..]
+        {
             self.before.push(format!("{place} = {value};"));
         }
     }
@@ -276,7 +301,9 @@ impl<'u> Builder<'u> {
             let filled: Vec<_> = places.iter().zip(&slots).map(|(place, slot)| self.fill(place, slot)).collect();
             let values = self.group(&slots, false, &|at| filled[at].then(String::new));
             let values = places.iter().zip(values).filter_map(|(place, value)| Some((place, value.ok()?)));
-            self.before.extend(values.filter(|(_, value)| !value.is_empty()).map(|(place, value)| format!("{place} = {value};")));
+            self.before.extend(
+                values.filter(|(_, value)| !value.is_empty()).map(|(place, value)| format!("{place} = {value};")),
+            );
         } else {
             places.iter().zip(&slots).for_each(|(place, slot)| self.assign(place, slot));
         }
@@ -286,7 +313,8 @@ impl<'u> Builder<'u> {
     fn expression(&mut self, slot: &Slot, prefix: &str) -> Built {
         let program = &self.unit.program;
         let (name, ty) = (slot.name.as_str(), &slot.ty);
-        if let Some(own) = self.unit.architecture.config.arguments.get(name).filter(|_| self.is_fixed && !is_value(ty)) {
+        if let Some(own) = self.unit.architecture.config.arguments.get(name).filter(|_| self.is_fixed && !is_value(ty))
+        {
             return Ok(own.clone());
         }
         if self.unit.handle.as_ref().is_some_and(|handle| handle.is(ty)) {
@@ -295,7 +323,9 @@ impl<'u> Builder<'u> {
         if let Some(collaborator) = self.stand_in(slot) {
             return Ok(self.component(collaborator, ty));
         }
-        let moved = |name: String| if matches!(ty.bare(), Type::RvalueReference(_)) { format!("std::move({name})") } else { name };
+        let moved = |name: String| {
+            if matches!(ty.bare(), Type::RvalueReference(_)) { format!("std::move({name})") } else { name }
+        };
         match (whole(program, ty.value()), ty.bare(), program.standard(ty.value())) {
             (Some(Whole::Text), ..) if slot.array.flatten().is_some() => Ok(self.pointer_to_values(slot)),
             (Some(Whole::Value), ..) if is_writable(ty) => Ok(self.changed_value(slot, ty.value())),
@@ -304,7 +334,9 @@ impl<'u> Builder<'u> {
                 self.fill(&array, &Slot::new(name, ty.value().plain()));
                 Ok(moved(array))
             }
-            (Some(Whole::Text), ..) if is_writable(ty.value()) || ty.referent().is_none() => Ok(self.input(name, ty.plain())),
+            (Some(Whole::Text), ..) if is_writable(ty.value()) || ty.referent().is_none() => {
+                Ok(self.input(name, ty.plain()))
+            }
             (Some(_), ..) if is_writable(ty) => Ok(self.changed_value(slot, ty.value())),
             (Some(_), Type::Reference(_), _) => Ok(self.input(name, ty)),
             (Some(_), ..) => Ok(moved(self.input(name, ty.value().plain()))),
@@ -314,8 +346,12 @@ impl<'u> Builder<'u> {
                 Type::Function(signature) => Ok(self.callback(slot, signature)),
                 Type::Void if says(name, names::CONTEXT) || !self.within.is_empty() => Ok(self.null()),
                 _ if element(ty).is_some() => Ok(self.pointer_to_values(slot)),
-                _ if whole(program, to).is_some() && is_writable(ty) => Ok(format!("&{}", self.changed_value(slot, to))),
-                Type::Pointer(_) if self.is_output(slot) => Ok(format!("&{}", self.local(name, to.plain(), &self.null()))),
+                _ if whole(program, to).is_some() && is_writable(ty) => {
+                    Ok(format!("&{}", self.changed_value(slot, to)))
+                }
+                Type::Pointer(_) if self.is_output(slot) => {
+                    Ok(format!("&{}", self.local(name, to.plain(), &self.null())))
+                }
                 _ => self.object(slot, to, prefix),
             },
             _ => self.object(slot, ty.value(), prefix).map(|object| moved(format!("*{object}"))),
@@ -336,16 +372,24 @@ impl<'u> Builder<'u> {
         let to = slot.ty.pointee().unwrap_or(&slot.ty);
         let of = element(&slot.ty).unwrap_or_else(byte);
         let is_bytes = of.scalar().is_some_and(|own| own.size == 1 && own.kind != Kind::Bool);
-        let is_many = slot.array.is_some() || to.is_void() || says(&slot.name, names::BUFFER) && (is_bytes || !is_writable(&slot.ty));
+        let is_many = slot.array.is_some()
+            || to.is_void()
+            || says(&slot.name, names::BUFFER) && (is_bytes || !is_writable(&slot.ty));
         let is_output = self.is_output(slot);
-        if is_char(to) && !is_output && slot.array.flatten().is_none() && !says(&slot.name, "buf buff buffer") && !self.is_fixed {
+        if is_char(to)
+            && !is_output
+            && slot.array.flatten().is_none()
+            && !says(&slot.name, "buf buff buffer")
+            && !self.is_fixed
+        {
             return self.input(&slot.name, slot.ty.plain());
         }
         if !is_many && !is_char(to) && self.within.is_empty() {
             return format!("&{}", self.changed_value(slot, &of));
         }
         let length = slot.array.flatten().unwrap_or(ROOM);
-        let array = self.local(&format!("{}_items", slot.name), &of.pointer(), &format!("TICKRIG_ARRAY({of}, {length})"));
+        let array =
+            self.local(&format!("{}_items", slot.name), &of.pointer(), &format!("TICKRIG_ARRAY({of}, {length})"));
         if is_output {
             let shown = length.min(SIZE);
             let kept = self.keep(&slot.name, &Type::Array(of.into(), Some(shown)));
@@ -393,7 +437,8 @@ impl<'u> Builder<'u> {
             return Err("is part of a chain".to_owned());
         }
         let (ty, has_members) = (ty.plain(), !passing::members(program, record).is_empty());
-        let made = class::constructors(record).filter(|own| own.access == Access::Public && !program.is_abstract(record));
+        let made =
+            class::constructors(record).filter(|own| own.access == Access::Public && !program.is_abstract(record));
         let mut made: Vec<_> = made.filter(|own| !own.signature.parameters.is_empty()).collect();
         made.sort_by_key(|own| std::cmp::Reverse(own.signature.parameters.len()));
         if !has_members || !passing::is_default_made(program, record) {
@@ -405,7 +450,11 @@ impl<'u> Builder<'u> {
                 if let Ok(arguments) = attempt.arguments(&slots, &|_| None) {
                     attempt.within.pop();
                     *self = attempt;
-                    return Ok(self.local(&slot.name, &ty.pointer(), &format!("tickrig_own(new {ty}({}))", arguments.join(", "))));
+                    return Ok(self.local(
+                        &slot.name,
+                        &ty.pointer(),
+                        &format!("tickrig_own(new {ty}({}))", arguments.join(", ")),
+                    ));
                 }
             }
         }
@@ -429,7 +478,8 @@ impl<'u> Builder<'u> {
     /// Whether a variable can hold a copy of a struct, with something in it to check.
     pub fn can_keep(&self, ty: &Type) -> bool {
         let program = &self.unit.program;
-        let is_plain = |own: &Record| passing::is_default_made(program, own) && own.members.iter().all(|own| !own.ty.is_const());
+        let is_plain =
+            |own: &Record| passing::is_default_made(program, own) && own.members.iter().all(|own| !own.ty.is_const());
         program.record(ty).is_some_and(is_plain) && !passing::leaves(program, ty).is_empty()
     }
 
@@ -468,7 +518,8 @@ impl<'u> Builder<'u> {
 
     /// A stub to be called back.
     pub fn callback(&mut self, slot: &Slot, signature: &Signature) -> String {
-        let is_vague = !slot.is_named || names::words(&slot.name).iter().all(|word| says(word, "cb callback fn func function f handler"));
+        let is_vague = !slot.is_named
+            || names::words(&slot.name).iter().all(|word| says(word, "cb callback fn func function f handler"));
         let name = if is_vague { join(&self.owner, &slot.name) } else { slot.name.clone() };
         if self.unit.is_cpp() {
             let lambda = super::stub::Stub::new(self.unit, &name, signature).lambda();

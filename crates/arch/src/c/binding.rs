@@ -48,7 +48,9 @@ impl<'u> Binder<'u> {
         let program = &self.unit.program;
         let members = program.records.get(context::CLASS).into_iter().flat_map(|own| &own.members);
         let component = |member: &reflect::Member| {
-            let record = program.record(member.ty.pointee().unwrap_or(&member.ty)).filter(|own| self.files.contains(&own.file))?;
+            let record = program
+                .record(member.ty.pointee().unwrap_or(&member.ty))
+                .filter(|own| self.files.contains(&own.file))?;
             let arrow = if member.ty.pointee().is_some() { "->" } else { "." };
             Some((format!("tickrig_context->{}{arrow}", member.name), Some(record.name.clone()), record))
         };
@@ -63,10 +65,19 @@ impl<'u> Binder<'u> {
             let mut methods = program.methods(record, true);
             let is_own = |own: &Function| own.scope.starts_with(DIRECT) || self.files.contains(&own.file);
             let is_inherited = |own: &Function| {
-                let bases = program.lineage(record, false).into_iter().filter(|base| !self.files.contains(&base.file) && base.name != DIRECT);
+                let bases = program
+                    .lineage(record, false)
+                    .into_iter()
+                    .filter(|base| !self.files.contains(&base.file) && base.name != DIRECT);
                 bases.flat_map(|base| &base.methods).any(|its| its.identity() == own.identity())
             };
-            methods.retain(|own| own.access == Access::Public && is_own(own) && !is_inherited(own) && !own.notes.is_deleted && own.name != "operator=");
+            methods.retain(|own| {
+                own.access == Access::Public
+                    && is_own(own)
+                    && !is_inherited(own)
+                    && !own.notes.is_deleted
+                    && own.name != "operator="
+            });
             found.extend(methods.iter().map(|&function| Callable {
                 function,
                 name: distinct_name(function, methods.iter().copied()),
@@ -81,12 +92,20 @@ impl<'u> Binder<'u> {
         };
         // A stub that the unit no longer calls still records itself.
         let records = |function: &Function| {
-            let bodies = program.outline.named(&function.scope, &function.name).flat_map(|own| &program.tokens[own.tokens.clone()]);
+            let bodies = program
+                .outline
+                .named(&function.scope, &function.name)
+                .flat_map(|own| &program.tokens[own.tokens.clone()]);
             !function.notes.is_relay && bodies.into_iter().any(|token| token.string() == Some(&function.name))
         };
-        let mut functions: Vec<_> = program.functions.iter().filter(|own| !own.is_static && !is_stub(own) && !records(own)).collect();
-        functions.retain(|own| own.name.starts_with(DIRECT) || self.files.contains(&own.file) && !own.name.starts_with(context::CLASS));
-        functions.sort_by_key(|own| (!own.name.starts_with(DIRECT), program.outline.functions.iter().position(|its| its.name == own.name)));
+        let mut functions: Vec<_> =
+            program.functions.iter().filter(|own| !own.is_static && !is_stub(own) && !records(own)).collect();
+        functions.retain(|own| {
+            own.name.starts_with(DIRECT) || self.files.contains(&own.file) && !own.name.starts_with(context::CLASS)
+        });
+        functions.sort_by_key(|own| {
+            (!own.name.starts_with(DIRECT), program.outline.functions.iter().position(|its| its.name == own.name))
+        });
         found.extend(functions.iter().map(|&function| Callable {
             function,
             name: distinct_name(function, functions.iter().copied()),
@@ -99,7 +118,10 @@ impl<'u> Binder<'u> {
     fn operation(&mut self, callable: &Callable<'_>, all: &[Callable<'_>]) {
         let (unit, program, function) = (self.unit, &self.unit.program, callable.function);
         let short = |own: &Callable<'_>| {
-            let rest = [DIRECT, RELAY_PREFIX].iter().find_map(|prefix| own.name.strip_prefix(prefix)).filter(|_| !unit.is_cpp());
+            let rest = [DIRECT, RELAY_PREFIX]
+                .iter()
+                .find_map(|prefix| own.name.strip_prefix(prefix))
+                .filter(|_| !unit.is_cpp());
             rest.unwrap_or(&own.name).to_owned()
         };
         let name = short(callable);
@@ -122,9 +144,14 @@ impl<'u> Binder<'u> {
                     let rename = |own: &Slot| format!("#define {0} tickrig_kept_{0}\n", own.name);
                     let kept = &relay.builder.kept;
                     let restore: String = kept.iter().map(|own| format!("#undef {}\n", own.name)).collect();
-                    let text = relay.text(&callee, "static ").replace(" = itsSUT;", if unit.is_cpp() { " = tickrig_context->itsSUT;" } else { " = itsSUT;" });
+                    let text = relay.text(&callee, "static ").replace(
+                        " = itsSUT;",
+                        if unit.is_cpp() { " = tickrig_context->itsSUT;" } else { " = itsSUT;" },
+                    );
                     self.wrappers += &format!("{}{text}\n{restore}", kept.iter().map(rename).collect::<String>());
-                    kept.iter().for_each(|own| self.variable(&own.name, &format!("tickrig_kept_{}", own.name), &own.ty, &|_, _| Some(false)));
+                    kept.iter().for_each(|own| {
+                        self.variable(&own.name, &format!("tickrig_kept_{}", own.name), &own.ty, &|_, _| Some(false))
+                    });
                     (taken, result) = (glue::take_arguments(program, &relay.builder.inputs), relay.result);
                 }
                 Ok(_) => {}
@@ -133,17 +160,23 @@ impl<'u> Binder<'u> {
         }
         let Some(mut taken) = taken else {
             let warning = Diagnostic::warning(source::Span::NONE, format!("tests cannot call `{}`: {cause}", names[0]));
-            self.warnings.extend(function.notes.is_relay.then(|| warning.hint("have it take scalars, enums, strings or lists")));
+            self.warnings
+                .extend(function.notes.is_relay.then(|| warning.hint("have it take scalars, enums, strings or lists")));
             return;
         };
         for own in taken.fields.iter_mut().filter(|own| matches!(own.ty, native::Type::Scalar(_))) {
-            let is_size = says(&name, names::STARTS) && (says(&own.name, names::CAPACITY) || names::is_length(&own.name));
+            let is_size =
+                says(&name, names::STARTS) && (says(&own.name, names::CAPACITY) || names::is_length(&own.name));
             own.range = self.interface.range(&names, Some(&own.name)).or(is_size.then_some(SIZES));
         }
         let call = format!("{callee}({})", taken.arguments.join(", "));
         let call = match result.is_void() {
             true => format!("{call}; tickrig_returned();"),
-            false => format!("{} = {call}; tickrig_returned(); {}", result.bare().declare("result"), glue::give(program, "result", &result)),
+            false => format!(
+                "{} = {call}; tickrig_returned(); {}",
+                result.bare().declare("result"),
+                glue::give(program, "result", &result)
+            ),
         };
         self.calls.push(format!("{} {call}", taken.statements.join(" ")));
         let offer = match (&callable.component, function.notes.is_relay) {
@@ -151,7 +184,9 @@ impl<'u> Binder<'u> {
             (_, true) => Offer::Relay,
             (_, false) => Offer::Helper,
         };
-        let passed_on = |own: &&super::unit::Operation| name == own.function.name || name.starts_with(&format!("{}_", own.function.name));
+        let passed_on = |own: &&super::unit::Operation| {
+            name == own.function.name || name.starts_with(&format!("{}_", own.function.name))
+        };
         let relays = unit.operations.iter().filter(passed_on).map(|own| &own.function.name).max_by_key(|own| own.len());
         self.operations.push(Operation {
             is_input: self.interface.takes(&names, offer),
@@ -170,7 +205,9 @@ impl<'u> Binder<'u> {
             // What a pointer points to may be gone by the time that it is read.
             let is_safe = !matches!(whole(program, &ty), Some(Whole::Text | Whole::StringView)) && !ty.is_const();
             let (name, place) = (format!("{name}{path}"), format!("{place}{path}"));
-            let (Some(is_input), Some(seen)) = (role(&name, &ty).filter(|_| is_safe), seen_as(program, &ty)) else { continue };
+            let (Some(is_input), Some(seen)) = (role(&name, &ty).filter(|_| is_safe), seen_as(program, &ty)) else {
+                continue;
+            };
             let mut field = field(&self.taken.fresh(&name), seen);
             if is_input && matches!(field.ty, native::Type::Scalar(_)) {
                 field.range = self.interface.range(&[name], None);
@@ -197,23 +234,40 @@ impl<'u> Binder<'u> {
             }
         }
         let is_declared = |own: &&reflect::Variable| {
-            let is_its = |token: &reflect::Token| token.text == own.name && unit.headers.contains(&program.files[token.file].path);
+            let is_its = |token: &reflect::Token| {
+                token.text == own.name && unit.headers.contains(&program.files[token.file].path)
+            };
             !own.is_local && !own.ty.is_const() && unit.files.contains(&own.file) && program.tokens.iter().any(is_its)
         };
         for own in unit.sources.iter().flat_map(|(_, source)| &source.variables).filter(is_declared) {
             self.variable(&own.name, &own.name, &own.ty, &by_use);
         }
         let is_given = |name: &str, _: &Type| Some(!says(name, names::OUTPUT));
-        for member in program.records.get(context::CLASS).into_iter().flat_map(|own| &own.members).filter(|own| own.ty.record().is_none()) {
+        for member in program
+            .records
+            .get(context::CLASS)
+            .into_iter()
+            .flat_map(|own| &own.members)
+            .filter(|own| own.ty.record().is_none())
+        {
             self.variable(&member.name, &format!("tickrig_context->{}", member.name), &member.ty, &is_given);
         }
-        for own in program.variables.iter().filter(|own| !own.is_local && !own.ty.is_const() && !own.name.starts_with("tickrig_")) {
-            let is_required = unit.required.iter().any(|its| matches!(&its.need, Need::Variable(name, _) if *name == own.name));
+        for own in program
+            .variables
+            .iter()
+            .filter(|own| !own.is_local && !own.ty.is_const() && !own.name.starts_with("tickrig_"))
+        {
+            let is_required =
+                unit.required.iter().any(|its| matches!(&its.need, Need::Variable(name, _) if *name == own.name));
             let name = reflect::short_name(&own.name);
             match () {
-                _ if is_required => self.variable(&name, &own.name, &own.ty, &|name, ty| by_use(name, ty).or(Some(true))),
+                _ if is_required => {
+                    self.variable(&name, &own.name, &own.ty, &|name, ty| by_use(name, ty).or(Some(true)))
+                }
                 _ if own.file.ends_with(context::SOURCE) => self.variable(&name, &own.name, &own.ty, &is_given),
-                _ if self.files.contains(&own.file) || own.file.ends_with(DIRECT) => self.variable(&name, &own.name, &own.ty, &|_, _| Some(false)),
+                _ if self.files.contains(&own.file) || own.file.ends_with(DIRECT) => {
+                    self.variable(&name, &own.name, &own.ty, &|_, _| Some(false))
+                }
                 _ => {}
             }
         }
@@ -230,10 +284,13 @@ impl<'u> Binder<'u> {
         let (state, create, destroy) = match (self.unit.is_cpp(), has_direct) {
             (false, _) => (String::new(), format!("{class}_create();"), format!("{class}_destroy();")),
             (true, _) => {
-                let (mut state, mut create) = (format!("static {class} *tickrig_context;\n"), format!("tickrig_context = new {class};"));
+                let (mut state, mut create) =
+                    (format!("static {class} *tickrig_context;\n"), format!("tickrig_context = new {class};"));
                 if has_direct {
                     state += &format!("static {DIRECT} *tickrig_own_operations;\n");
-                    create += &format!(" (tickrig_own_operations = TICKRIG_NEW({DIRECT}))->itsSUT = tickrig_context->itsSUT;");
+                    create += &format!(
+                        " (tickrig_own_operations = TICKRIG_NEW({DIRECT}))->itsSUT = tickrig_context->itsSUT;"
+                    );
                 }
                 (state, create, "delete tickrig_context;".to_owned())
             }
@@ -251,14 +308,18 @@ impl<'u> Binder<'u> {
 }
 
 /// The binding, and warnings.
-pub fn bind(mut unit: Unit<'_>, Compiled { text, files, program }: Compiled) -> Result<(Binding, Vec<Diagnostic>), Vec<Diagnostic>> {
+pub fn bind(
+    mut unit: Unit<'_>,
+    Compiled { text, files, program }: Compiled,
+) -> Result<(Binding, Vec<Diagnostic>), Vec<Diagnostic>> {
     let mut sites = Sites::of(&program).map_err(|error| vec![error])?;
     // From here on, types are those that the components see. Their code is not the unit's.
     unit.program = program;
     let (unit, architecture) = (&unit, unit.architecture);
     let (operations, variables, taken, wrappers, calls, sets, gets, warnings) = Default::default();
     let interface = Interface::new(architecture);
-    let mut binder = Binder { unit, files: &files, interface, operations, variables, taken, wrappers, calls, sets, gets, warnings };
+    let mut binder =
+        Binder { unit, files: &files, interface, operations, variables, taken, wrappers, calls, sets, gets, warnings };
     binder.all_variables();
     let callables = binder.callables();
     callables.iter().for_each(|callable| binder.operation(callable, &callables));
@@ -285,5 +346,8 @@ pub fn bind(mut unit: Unit<'_>, Compiled { text, files, program }: Compiled) -> 
     let glue = binder.glue(&text, &sites);
     let Binder { operations, variables, warnings, .. } = binder;
     let (name, span) = (config.unit.clone(), architecture.span(&config.unit));
-    Ok((Binding { name, span, build, glue, operations, stubs: sites.stubs, answers: sites.answers, variables }, warnings))
+    Ok((
+        Binding { name, span, build, glue, operations, stubs: sites.stubs, answers: sites.answers, variables },
+        warnings,
+    ))
 }

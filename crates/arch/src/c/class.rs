@@ -36,7 +36,9 @@ pub struct Class {
 /// The class that a type points or refers to, also through a smart pointer.
 pub fn pointed<'p>(program: &'p Program, ty: &Type) -> Option<&'p Record> {
     match program.standard(ty.value()) {
-        Some(Standard::UniquePointer(to) | Standard::SharedPointer(to) | Standard::WeakPointer(to)) => program.record(to),
+        Some(Standard::UniquePointer(to) | Standard::SharedPointer(to) | Standard::WeakPointer(to)) => {
+            program.record(to)
+        }
         _ => program.record(ty.target()?),
     }
 }
@@ -55,13 +57,15 @@ fn collaborator<'p>(program: &'p Program, ty: &Type) -> Option<&'p Record> {
 
 /// Those that anybody may call, and that do not copy.
 pub fn constructors(record: &Record) -> impl Iterator<Item = &Function> {
-    let copies = |own: &Function| own.signature.parameters.iter().any(|own| own.ty.value().record() == Some(&record.name));
+    let copies =
+        |own: &Function| own.signature.parameters.iter().any(|own| own.ty.value().record() == Some(&record.name));
     record.constructors.iter().filter(move |own| own.access != Access::Private && !own.notes.is_deleted && !copies(own))
 }
 
 fn is_offered(method: &Function) -> bool {
     let is_rare_operator = method.name.strip_prefix("operator").is_some_and(|sign| {
-        !sign.starts_with(|letter: char| letter.is_alphanumeric() || letter == '_') && !["()", "[]", " bool"].contains(&sign)
+        !sign.starts_with(|letter: char| letter.is_alphanumeric() || letter == '_')
+            && !["()", "[]", " bool"].contains(&sign)
     });
     method.access == Access::Public && !method.notes.is_deleted && !is_rare_operator
 }
@@ -84,11 +88,16 @@ impl Unit<'_> {
         // A header may only name a class that its source includes.
         let known = self.headers.len();
         for (_, source) in &self.sources {
-            let is_needed = |class: &&reflect::Class| program.records.get(&class.name).is_none_or(|own| !own.is_complete)
-                && (program.records.contains_key(&class.name)
-                    || program.tokens.iter().any(|token| token.text == short_name(&class.name))
-                    || source.undefined.iter().any(|own| reflect::Symbol::of(own).scope == format!("{}::", class.name)))
-                && program.outline.classes.iter().all(|own| own.name != class.name);
+            let is_needed = |class: &&reflect::Class| {
+                program.records.get(&class.name).is_none_or(|own| !own.is_complete)
+                    && (program.records.contains_key(&class.name)
+                        || program.tokens.iter().any(|token| token.text == short_name(&class.name))
+                        || source
+                            .undefined
+                            .iter()
+                            .any(|own| reflect::Symbol::of(own).scope == format!("{}::", class.name)))
+                    && program.outline.classes.iter().all(|own| own.name != class.name)
+            };
             for file in source.outline.classes.iter().filter(is_needed).map(|class| &source.file_of(class.start).path) {
                 if super::find::is_header(file) && !self.headers.contains(file) {
                     self.headers.push(file.clone());
@@ -147,16 +156,20 @@ impl Unit<'_> {
             let last = own.iter().find(|own| own.identity() == method.identity()).copied().unwrap_or(method);
             is_offered(method) && !last.notes.is_pure && self.has_body(last)
         };
-        let through_ports = ports.iter().flat_map(|port| program.methods(port, true).into_iter().map(|own| (Some(port.name.clone()), own)));
+        let through_ports = ports
+            .iter()
+            .flat_map(|port| program.methods(port, true).into_iter().map(|own| (Some(port.name.clone()), own)));
         let mut seen = BTreeSet::new();
         let all = through_ports.chain(own.iter().map(|&method| (None, method)));
-        let all = all.filter(|(port, method)| is_callable(method) && (seen.insert(method.identity()) || port.is_some()));
+        let all =
+            all.filter(|(port, method)| is_callable(method) && (seen.insert(method.identity()) || port.is_some()));
         let operations = all.map(|(port, method)| Operation { function: method.clone(), port }).collect();
         (operations, ports.iter().map(|port| port.name.clone()).collect())
     }
 
     fn ways_to_make(&self, record: &Record) -> Vec<Function> {
-        let is_open = |own: &&Function| (own.access == Access::Public || self.program.is_abstract(record)) && self.has_body(own);
+        let is_open =
+            |own: &&Function| (own.access == Access::Public || self.program.is_abstract(record)) && self.has_body(own);
         let mut found: Vec<_> = constructors(record).filter(is_open).cloned().collect();
         found.sort_by_key(|own| {
             let parameters = &own.signature.parameters;
@@ -171,25 +184,36 @@ impl Unit<'_> {
         found
     }
 
-    fn collaborators(&self, record: &Record, constructor: Option<&Function>, operations: &[Operation]) -> Vec<Collaborator> {
+    fn collaborators(
+        &self,
+        record: &Record,
+        constructor: Option<&Function>,
+        operations: &[Operation],
+    ) -> Vec<Collaborator> {
         let program = &self.program;
         let members = || program.lineage(record, true).into_iter().flat_map(|own| &own.members);
         let mut found: Vec<Collaborator> = Vec::new();
         let mut taken = Names::default();
-        for name in program.lineage(record, true).into_iter().filter(|own| own.name == record.name || program.is_abstract(own)) {
+        for name in
+            program.lineage(record, true).into_iter().filter(|own| own.name == record.name || program.is_abstract(own))
+        {
             taken.fresh(&short_name(&name.name));
         }
         let mut add = |ty: &Type, given: [Option<&str>; 2], link: Link| {
             let Some(class) = collaborator(program, ty).filter(|class| class.name != record.name) else { return };
-            let holders: Vec<_> = members().filter(|own| pointed(program, &own.ty).is_some_and(|to| to.name == class.name)).collect();
+            let holders: Vec<_> =
+                members().filter(|own| pointed(program, &own.ty).is_some_and(|to| to.name == class.name)).collect();
             let holder = if let [only] = holders[..] { Some(only.name.as_str()) } else { None };
             let telling = given.into_iter().chain([holder]).flatten().map(undecorated).find(|name| name.len() > 2);
             let name = telling.or(given[0].filter(|_| holders.len() > 1).map(undecorated));
             let name = name.unwrap_or_else(|| undecorated(&short_name(&class.name)));
-            let is_known = |known: &Collaborator| known.class == class.name && match link {
-                Link::Argument(_) => false,
-                Link::None => true,
-                _ => known.name == name || holders.len() == 1,
+            let is_known = |known: &Collaborator| {
+                known.class == class.name
+                    && match link {
+                        Link::Argument(_) => false,
+                        Link::None => true,
+                        _ => known.name == name || holders.len() == 1,
+                    }
             };
             if !found.iter().any(is_known) && (!matches!(link, Link::None) || program.is_abstract(class)) {
                 found.push(Collaborator { name: taken.fresh(&name), class: class.name.clone(), link });
@@ -202,7 +226,11 @@ impl Unit<'_> {
             let words = names::words(&function.name);
             let noun = Some(words[1..].join("_")).filter(|_| function.signature.parameters.len() == 1);
             for (at, parameter) in function.signature.parameters.iter().enumerate() {
-                add(&parameter.ty, [parameter.notes.name.as_deref(), noun.as_deref()], Link::Setter(function.clone().into(), at));
+                add(
+                    &parameter.ty,
+                    [parameter.notes.name.as_deref(), noun.as_deref()],
+                    Link::Setter(function.clone().into(), at),
+                );
             }
         }
         for member in members().filter(|member| member.access == Access::Public && member.ty.referent().is_none()) {

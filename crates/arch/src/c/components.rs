@@ -56,7 +56,8 @@ pub struct Plan<'u> {
 
 impl<'u> Plan<'u> {
     pub fn of(unit: &'u Unit<'u>, callbacks: &[(String, Signature)]) -> Self {
-        let mut plan = Self { unit, components: Vec::new(), direct: Vec::new(), callbacks: callbacks.iter().cloned().collect() };
+        let mut plan =
+            Self { unit, components: Vec::new(), direct: Vec::new(), callbacks: callbacks.iter().cloned().collect() };
         for collaborator in unit.class.iter().flat_map(|class| &class.collaborators) {
             plan.stand_in(collaborator);
         }
@@ -86,10 +87,20 @@ impl<'u> Plan<'u> {
         if at == self.components.len() {
             let unit = self.unit;
             let includes = match unit.is_cpp() {
-                true => unit.headers.iter().map(|own| unit.include(own)).chain(["#include \"tickrig.h\"\n".to_owned()]).collect(),
+                true => unit
+                    .headers
+                    .iter()
+                    .map(|own| unit.include(own))
+                    .chain(["#include \"tickrig.h\"\n".to_owned()])
+                    .collect(),
                 false => vec![format!("#include \"{}\"\n", super::context::HEADER)],
             };
-            self.components.push(Component { file: file.to_owned(), comment: comment.to_owned(), includes, ..Component::default() });
+            self.components.push(Component {
+                file: file.to_owned(),
+                comment: comment.to_owned(),
+                includes,
+                ..Component::default()
+            });
         }
         &mut self.components[at]
     }
@@ -107,7 +118,10 @@ impl<'u> Plan<'u> {
             let stub = Stub::new(self.unit, &name, &method.signature);
             let head = stub.head(&method.name, &format!("{} override", tail(method)));
             let count = methods.iter().filter(|own| own.name == method.name).count();
-            Piece { overload: Some((name.clone(), count)), ..stub_piece(&format!("{class}::"), &method.name, &name, &head, &stub) }
+            Piece {
+                overload: Some((name.clone(), count)),
+                ..stub_piece(&format!("{class}::"), &method.name, &name, &head, &stub)
+            }
         };
         methods.iter().map(piece).collect()
     }
@@ -121,7 +135,9 @@ impl<'u> Plan<'u> {
         let arguments = |constructor: &&Function| {
             let mut builder = Builder::new(unit, "", true);
             let built = builder.arguments(&Slot::all(&constructor.signature.parameters), &|_| None).ok()?;
-            let value = |own: String| builder.constants.iter().find(|(name, _)| *name == own).map_or(own, |(_, value)| value.clone());
+            let value = |own: String| {
+                builder.constants.iter().find(|(name, _)| *name == own).map_or(own, |(_, value)| value.clone())
+            };
             (builder.before.len() == builder.constants.len()).then(|| built.into_iter().map(value).collect::<Vec<_>>())
         };
         if let Some(arguments) = ways.iter().find_map(arguments).filter(|arguments| !arguments.is_empty()) {
@@ -150,26 +166,50 @@ impl<'u> Plan<'u> {
         let linkage = if *is_plain { "extern \"C\" " } else { "" };
         let mut piece = match need {
             Need::Variable(name, ty) => {
-                let sized = if let Type::Array(of, None) = ty.bare() { &Type::Array(of.clone(), Some(ROOM)) } else { ty };
-                let value = if unit.is_cpp() { "{}" } else if passing::is_value(ty) { " = 0" } else { " = {0}" };
+                let sized =
+                    if let Type::Array(of, None) = ty.bare() { &Type::Array(of.clone(), Some(ROOM)) } else { ty };
+                let value = if unit.is_cpp() {
+                    "{}"
+                } else if passing::is_value(ty) {
+                    " = 0"
+                } else {
+                    " = {0}"
+                };
                 let storage = if unit.is_cpp() && ty.is_const() { "extern " } else { "" };
                 let text = format!("{storage}{}{value};\n", sized.declare(name));
                 Piece { name: short_name(name), what: format!("the variable `{name}`"), text, ..Piece::default() }
             }
             Need::Function(function) => {
-                let functions = unit.required.iter().filter_map(|own| if let Need::Function(own) = &own.need { Some(own) } else { None });
+                let functions = unit
+                    .required
+                    .iter()
+                    .filter_map(|own| if let Need::Function(own) = &own.need { Some(own) } else { None });
                 let siblings: Vec<_> = functions.filter(|own| own.scope == function.scope).collect();
                 let class = function.scope.strip_suffix("::").filter(|class| unit.program.records.contains_key(*class));
                 let own = distinct_name(function, siblings.iter().copied());
                 let name = if class.is_some() { format!("{component}.{own}") } else { own };
-                let (stub, path) = (Stub::new(unit, &name, &function.signature), format!("{}{}", function.scope, function.name));
+                let (stub, path) =
+                    (Stub::new(unit, &name, &function.signature), format!("{}{}", function.scope, function.name));
                 let count = siblings.iter().filter(|own| own.name == function.name).count();
-                let mut piece = if function.is_destructor() || class.is_some_and(|class| short_name(class) == function.name) {
-                    let text = format!("{} {{}}\n", stub.bare_head(&path, &tail(function)));
-                    Piece { scope: function.scope.clone(), name: function.name.clone(), what: format!("an empty `{path}`"), text, ..Piece::default() }
-                } else {
-                    stub_piece(&function.scope, &function.name, &name, &format!("{linkage}{}", stub.head(&path, &tail(function))), &stub)
-                };
+                let mut piece =
+                    if function.is_destructor() || class.is_some_and(|class| short_name(class) == function.name) {
+                        let text = format!("{} {{}}\n", stub.bare_head(&path, &tail(function)));
+                        Piece {
+                            scope: function.scope.clone(),
+                            name: function.name.clone(),
+                            what: format!("an empty `{path}`"),
+                            text,
+                            ..Piece::default()
+                        }
+                    } else {
+                        stub_piece(
+                            &function.scope,
+                            &function.name,
+                            &name,
+                            &format!("{linkage}{}", stub.head(&path, &tail(function))),
+                            &stub,
+                        )
+                    };
                 if function.notes.never_returns {
                     piece.text.insert_str(piece.text.len() - "}\n".len(), "    __builtin_trap();\n");
                 }
@@ -178,7 +218,8 @@ impl<'u> Plan<'u> {
             }
         };
         let include = |header: &std::path::PathBuf| {
-            let is_unaware = *is_plain && !source::decode(&std::fs::read(header).unwrap_or_default()).contains("extern \"C\"");
+            let is_unaware =
+                *is_plain && !source::decode(&std::fs::read(header).unwrap_or_default()).contains("extern \"C\"");
             if is_unaware { format!("extern \"C\" {{\n{}}}\n", unit.include(header)) } else { unit.include(header) }
         };
         piece.includes = headers.iter().filter(|own| !unit.headers.contains(own)).map(include).collect();
@@ -193,7 +234,9 @@ impl<'u> Plan<'u> {
     fn provider(&mut self, port: Option<&str>) -> &mut Component {
         let name = format!("TC_{}", port.map_or_else(|| self.unit.name(), short_name));
         let what = port.map_or("the unit".to_owned(), |port| format!("the unit through its port {port}"));
-        let comment = format!("Drives {what}. Edit the relays, and add helpers; generation calls what has the mark {RELAY_MARK}.");
+        let comment = format!(
+            "Drives {what}. Edit the relays, and add helpers; generation calls what has the mark {RELAY_MARK}."
+        );
         if !self.unit.is_cpp() {
             return self.component(&format!("{name}.c"), &comment);
         }
@@ -216,19 +259,23 @@ impl<'u> Plan<'u> {
         let class = port.as_deref().or(unit.record().map(|own| own.name.as_str()));
         let has_twin = siblings().any(|own| own.name == function.name && own.qualifiers != function.qualifiers);
         // A derived class's method hides those of its bases that have the same name.
-        let is_hidden = port.is_none() && siblings().any(|own| own.name == function.name && own.scope != function.scope);
+        let is_hidden =
+            port.is_none() && siblings().any(|own| own.name == function.name && own.scope != function.scope);
         let owner = if is_hidden { Some(function.scope.trim_end_matches(':')) } else { class };
         let object = match (owner, function.qualifiers.trim()) {
             (None, _) => String::new(),
             (Some(class), own) if own.ends_with("&&") => format!("static_cast<{class} {own}>(*itsSUT)."),
-            (Some(class), own) if own.contains("const") && has_twin => format!("static_cast<const {class} &>(*itsSUT)."),
+            (Some(class), own) if own.contains("const") && has_twin => {
+                format!("static_cast<const {class} &>(*itsSUT).")
+            }
             (Some(_), _) if port.is_some() && !is_direct => "port().".to_owned(),
             (Some(class), _) if port.is_some() || is_hidden => format!("static_cast<{class} &>(*itsSUT)."),
             _ => "itsSUT->".to_owned(),
         };
         let callee = format!("{object}{}", function.name);
         let prefixed = |prefix: &str| if unit.is_cpp() { operation.clone() } else { format!("{prefix}{operation}") };
-        let scope = self.provider(port.as_deref()).class.as_ref().map_or(String::new(), |(name, ..)| format!("{name}::"));
+        let scope =
+            self.provider(port.as_deref()).class.as_ref().map_or(String::new(), |(name, ..)| format!("{name}::"));
         let skeleton = |cause: &str| Piece {
             scope: scope.clone(),
             name: prefixed(RELAY_PREFIX),
@@ -244,7 +291,15 @@ impl<'u> Plan<'u> {
                 self.callbacks.extend(relay.builder.callbacks.iter().cloned());
                 let text = relay.text(&name, &format!("{RELAY_MARK} "));
                 let (what, fallback) = (format!("the relay `{operation}`"), Some(skeleton(REFUSED).into()));
-                Piece { scope: scope.clone(), name, what, text, includes: relay.builder.includes, fallback, ..Piece::default() }
+                Piece {
+                    scope: scope.clone(),
+                    name,
+                    what,
+                    text,
+                    includes: relay.builder.includes,
+                    fallback,
+                    ..Piece::default()
+                }
             }
         };
         if is_direct && piece.lacks.is_none() {
@@ -264,8 +319,12 @@ fn tail(function: &Function) -> String {
 }
 
 fn stub_piece(scope: &str, function: &str, name: &str, head: &str, stub: &Stub<'_>) -> Piece {
-    let piece = |what: String, body: Vec<String>| {
-        Piece { scope: scope.to_owned(), name: function.to_owned(), what, text: block(head, &body) + "\n", ..Piece::default() }
+    let piece = |what: String, body: Vec<String>| Piece {
+        scope: scope.to_owned(),
+        name: function.to_owned(),
+        what,
+        text: block(head, &body) + "\n",
+        ..Piece::default()
     };
     let fallback = piece(format!("a stub `{name}` to fill in"), stub.least_body());
     Piece { fallback: Some(fallback.into()), ..piece(format!("the stub `{name}`"), stub.body()) }

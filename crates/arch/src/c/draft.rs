@@ -46,7 +46,8 @@ pub fn read(unit: &Unit<'_>) -> Checked<Vec<Written>> {
     let entries = std::fs::read_dir(&unit.architecture.folder).into_iter().flatten().flatten();
     let mut written = Vec::new();
     for path in entries.map(|entry| entry.path()).collect::<BTreeSet<_>>() {
-        let is_code = (find::is_header(&path) || find::is_source(&path)) && !name_of(&path).starts_with('.') && path.is_file();
+        let is_code =
+            (find::is_header(&path) || find::is_source(&path)) && !name_of(&path).starts_with('.') && path.is_file();
         if is_code && !unit.files.contains(&path) && !unit.others.contains(&path) {
             let file = TextFile::read(&path)?;
             let tokens = reflect::lex(file.text.as_bytes());
@@ -77,14 +78,24 @@ impl Piece {
     }
 
     fn is_among(&self, written: &[Written]) -> bool {
-        let functions = written.iter().flat_map(|own| own.outline.functions.iter().map(move |function| (own, function)));
-        let same: Vec<_> = functions.filter(|(_, function)| self.is(function) && (function.has_body || !self.scope.is_empty())).collect();
+        let functions =
+            written.iter().flat_map(|own| own.outline.functions.iter().map(move |function| (own, function)));
+        let same: Vec<_> = functions
+            .filter(|(_, function)| self.is(function) && (function.has_body || !self.scope.is_empty()))
+            .collect();
         let tokens = || written.iter().flat_map(|own| &own.tokens);
         match (&self.lacks, &self.overload) {
             (Some((operation, callee)), _) => {
-                let calls = |own: &Written| own.tokens.windows(2).any(|pair| pair[0].text == *callee && pair[1].text == "(");
+                let calls =
+                    |own: &Written| own.tokens.windows(2).any(|pair| pair[0].text == *callee && pair[1].text == "(");
                 let is_listed = |own: &Written| own.file.text.contains(&relay::skeleton_title(operation));
-                !same.is_empty() || written.iter().any(|own| is_listed(own) || calls(own) && !self.what.contains(&format!("`{callee}_")) && find::stem(&own.file.path) != context::CLASS)
+                !same.is_empty()
+                    || written.iter().any(|own| {
+                        is_listed(own)
+                            || calls(own)
+                                && !self.what.contains(&format!("`{callee}_"))
+                                && find::stem(&own.file.path) != context::CLASS
+                    })
             }
             (_, Some((name, count @ 2..))) => {
                 same.iter().filter(|(_, function)| function.has_body).count() >= *count
@@ -115,8 +126,10 @@ impl Written {
     fn end_of(&self, class: &str) -> Option<(usize, bool)> {
         let class = self.outline.classes.iter().find(|own| own.name == class)?;
         let tokens = &self.tokens[class.start..=class.close];
-        let is_label = |pair: &&[Token]| pair[1].text == ":" && ["public", "protected", "private"].contains(&&*pair[0].text);
-        let is_public = tokens.windows(2).rfind(is_label).map_or(tokens[0].text == "struct", |pair| pair[0].text == "public");
+        let is_label =
+            |pair: &&[Token]| pair[1].text == ":" && ["public", "protected", "private"].contains(&&*pair[0].text);
+        let is_public =
+            tokens.windows(2).rfind(is_label).map_or(tokens[0].text == "struct", |pair| pair[0].text == "public");
         tokens.last().filter(|close| close.text == "}").map(|close| (close.offset, is_public))
     }
 }
@@ -127,22 +140,43 @@ fn distinct<'l>(lines: impl IntoIterator<Item = &'l String>) -> Vec<&'l str> {
 }
 
 impl Draft {
-    pub fn of(unit: &Unit<'_>, plan: &Plan<'_>, context: &Context<'_>, written: &[Written], lessons: &Lessons) -> Checked<Self> {
+    pub fn of(
+        unit: &Unit<'_>,
+        plan: &Plan<'_>,
+        context: &Context<'_>,
+        written: &[Written],
+        lessons: &Lessons,
+    ) -> Checked<Self> {
         let folder = &unit.architecture.folder;
         let mut draft = Self { files: written.iter().map(|own| own.file.path.clone()).collect(), ..Self::default() };
         let is_refused = |piece: &Piece| {
-            let is_known = |own: &Piece| own.text.lines().next().is_some_and(|line| line.contains(REFUSED) && written.iter().any(|own| own.file.text.contains(line)));
+            let is_known = |own: &Piece| {
+                own.text.lines().next().is_some_and(|line| {
+                    line.contains(REFUSED) && written.iter().any(|own| own.file.text.contains(line))
+                })
+            };
             piece.fallback.as_deref().is_some_and(|own| lessons.refused.contains(&piece.text) || is_known(own))
         };
         let (unfit, direct): (Vec<_>, Vec<_>) = plan.direct.iter().partition(|piece| is_refused(piece));
         for component in &plan.components {
             let class = component.class.as_ref().map_or(String::new(), |(name, ..)| format!("{name}::"));
-            let is_home = |piece: &&Piece| piece.scope == class && (unit.is_cpp() || component.file == format!("TC_{}.c", unit.name()));
-            let pieces = component.pieces.iter().chain(unfit.iter().copied().filter(is_home)).filter(|piece| !piece.is_among(written));
+            let is_home = |piece: &&Piece| {
+                piece.scope == class && (unit.is_cpp() || component.file == format!("TC_{}.c", unit.name()))
+            };
+            let pieces = component
+                .pieces
+                .iter()
+                .chain(unfit.iter().copied().filter(is_home))
+                .filter(|piece| !piece.is_among(written));
             let pieces = pieces.map(|piece| piece.fallback.as_deref().filter(|_| is_refused(piece)).unwrap_or(piece));
             let pieces: Vec<_> = pieces.filter(|piece| piece.lacks.is_none() || !piece.is_among(written)).collect();
             let path = folder.join(&component.file);
-            let has_class = |own: &&Written| component.class.as_ref().is_some_and(|(name, ..)| own.outline.classes.iter().any(|class| class.name == *name));
+            let has_class = |own: &&Written| {
+                component
+                    .class
+                    .as_ref()
+                    .is_some_and(|(name, ..)| own.outline.classes.iter().any(|class| class.name == *name))
+            };
             match written.iter().find(has_class).or(written.iter().find(|own| own.file.path == path)) {
                 Some(own) if lessons.broken.contains(&own.file.path) => {}
                 Some(own) => draft.extend(own, component, &pieces)?,
@@ -155,9 +189,15 @@ impl Draft {
         let mut headers = Vec::new();
         for path in draft.files.iter().filter(|path| find::is_header(path) && name_of(path) != context::HEADER) {
             let tokens = reflect::lex(draft.text(path, written).as_bytes());
-            for class in Outline::of(&tokens).classes.into_iter().filter(|own| !own.is_template && !own.name.contains(':')) {
-                let has_link = tokens[class.start..class.close].windows(2).any(|pair| pair[0].text == "*" && pair[1].text == "itsSUT");
-                instances.extend((has_link || class.name.starts_with("TC_")).then_some(Instance { class: class.name, has_link }));
+            for class in
+                Outline::of(&tokens).classes.into_iter().filter(|own| !own.is_template && !own.name.contains(':'))
+            {
+                let has_link = tokens[class.start..class.close]
+                    .windows(2)
+                    .any(|pair| pair[0].text == "*" && pair[1].text == "itsSUT");
+                instances.extend(
+                    (has_link || class.name.starts_with("TC_")).then_some(Instance { class: class.name, has_link }),
+                );
             }
             headers.push(name_of(path));
         }
@@ -192,12 +232,20 @@ impl Draft {
     }
 
     fn create(&mut self, path: &Path, component: &Component, pieces: &[&Piece]) -> Checked<()> {
-        let includes = distinct(component.includes.iter().chain(pieces.iter().flat_map(|piece| &piece.includes))).concat();
+        let includes =
+            distinct(component.includes.iter().chain(pieces.iter().flat_map(|piece| &piece.includes))).concat();
         let guard = if find::is_header(path) { "#pragma once\n\n" } else { "" };
-        let (opening, closing) = component.class.as_ref().map_or((String::new(), ""), |(_, opening, closing)| (format!("\n{opening}"), closing));
+        let (opening, closing) = component
+            .class
+            .as_ref()
+            .map_or((String::new(), ""), |(_, opening, closing)| (format!("\n{opening}"), closing));
         let body: String = pieces.iter().map(|piece| self.place(path, piece, component.class.is_some())).collect();
         self.files.insert(path.to_owned());
-        self.changes.create(path, &format!("// {}\n{guard}{includes}{opening}{body}{closing}", component.comment), "a component")?;
+        self.changes.create(
+            path,
+            &format!("// {}\n{guard}{includes}{opening}{body}{closing}", component.comment),
+            "a component",
+        )?;
         let to_do = pieces.iter().filter(|piece| piece.lacks.is_some() || piece.what.ends_with("fill in"));
         self.changes.summary.extend(to_do.map(|piece| format!("{}: {}", component.file, piece.what)));
         Ok(())

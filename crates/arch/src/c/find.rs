@@ -105,7 +105,8 @@ impl<'a> Search<'a> {
 
     /// The files in which a word stands.
     fn mentioning(&self, word: &str) -> impl Iterator<Item = File> {
-        let has_it = move |path: &&PathBuf| std::fs::read(path).is_ok_and(|bytes| source::decode(&bytes).contains(word));
+        let has_it =
+            move |path: &&PathBuf| std::fs::read(path).is_ok_and(|bytes| source::decode(&bytes).contains(word));
         self.files.iter().filter(has_it).map(|path| File::read(path))
     }
 

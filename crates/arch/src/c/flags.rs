@@ -22,7 +22,8 @@ struct Command {
 fn joined(words: &[String], resolve: &dyn Fn(&Path) -> PathBuf) -> Vec<String> {
     let (mut flags, mut words) = (Vec::new(), words.iter());
     while let Some(word) = words.next() {
-        let name = WITH_PATH.iter().chain(&["-D", "-U"]).find(|name| word.starts_with(**name) && word != "-include-pch");
+        let name =
+            WITH_PATH.iter().chain(&["-D", "-U"]).find(|name| word.starts_with(**name) && word != "-include-pch");
         flags.push(name.map_or(word.clone(), |name| {
             let value = Some(&word[name.len()..]).filter(|value| !value.is_empty());
             let value = value.or_else(|| Some(words.next()?)).unwrap_or_default();
@@ -62,7 +63,8 @@ fn compile_commands(architecture: &Architecture, name: &Path, files: &[PathBuf])
     // A header has no command of its own, and takes that of the nearest source in its language.
     let fit = |(command, own): &(&Command, &PathBuf)| {
         let its = file_of(command);
-        let is_same_language = its.extension().is_some_and(|end| end == "c") == (architecture.config.language == Language::C);
+        let is_same_language =
+            its.extension().is_some_and(|end| end == "c") == (architecture.config.language == Language::C);
         (shared(&its, own), is_same_language, its.iter().zip(*own).take_while(|(a, b)| a == b).count())
     };
     let (command, own) = pairs.max_by_key(fit).ok_or_else(|| error("it has no command".to_owned()))?;
@@ -126,7 +128,8 @@ fn shadow(prober: &mut Prober, folders: &[PathBuf], files: &[PathBuf]) -> Result
 /// The compiler with the flags for these files of the unit.
 pub fn prober(architecture: &Architecture, files: &[PathBuf]) -> Checked<Prober> {
     let build = &architecture.config.build;
-    let language = if architecture.config.language == Language::C { native::Language::C } else { native::Language::Cpp };
+    let language =
+        if architecture.config.language == Language::C { native::Language::C } else { native::Language::Cpp };
     let mut flags = match &build.compile_commands {
         Some(path) => compile_commands(architecture, path, files)?,
         None => Vec::new(),

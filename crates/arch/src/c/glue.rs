@@ -20,7 +20,8 @@ pub fn field(name: &str, ty: native::Type) -> Field {
 pub fn seen_as(program: &Program, ty: &Type) -> Option<native::Type> {
     Some(match (whole(program, ty)?, ty.bare()) {
         (Whole::Value, Type::Enum(own)) if !own.members.is_empty() => {
-            let name = if own.name.is_empty() { format!("{}_enum", own.members[0].0) } else { reflect::short_name(&own.name) };
+            let name =
+                if own.name.is_empty() { format!("{}_enum", own.members[0].0) } else { reflect::short_name(&own.name) };
             let alias = ty.layers().find_map(|own| if let Type::Typedef(name, _) = own { Some(name) } else { None });
             let name = alias.filter(|_| own.name.starts_with("enum ")).cloned().unwrap_or(name);
             native::Type::Enum { name, base: elementary(ty)?, members: own.members.clone() }
@@ -47,7 +48,8 @@ fn take_list(of: &str, spare: bool, items: &str, count: &str) -> String {
 
 /// Sets a place from the runtime's next bytes.
 pub fn take(program: &Program, place: &str, ty: &Type) -> String {
-    let list = |of: &str, spare, then: String| format!("{{ {} {then} }}", take_list(of, spare, "tickrig_i", "tickrig_n"));
+    let list =
+        |of: &str, spare, then: String| format!("{{ {} {then} }}", take_list(of, spare, "tickrig_i", "tickrig_n"));
     match whole(program, ty) {
         Some(Whole::Value) => {
             let cast = match ty.bare() {
@@ -55,10 +57,17 @@ pub fn take(program: &Program, place: &str, ty: &Type) -> String {
                 Type::Enum(own) => format!("({})", own.name),
                 _ => String::new(),
             };
-            format!("{{ {} tickrig_v; tickrig_take(&tickrig_v, sizeof tickrig_v); {place} = {cast}tickrig_v; }}", carrier(ty))
+            format!(
+                "{{ {} tickrig_v; tickrig_take(&tickrig_v, sizeof tickrig_v); {place} = {cast}tickrig_v; }}",
+                carrier(ty)
+            )
         }
-        Some(Whole::String | Whole::StringView) => list("char", true, format!("{place} = {}(tickrig_i, tickrig_n);", ty.bare())),
-        Some(Whole::Vector(of)) => list(&of.bare().to_string(), false, format!("({place}).assign(tickrig_i, tickrig_i + tickrig_n);")),
+        Some(Whole::String | Whole::StringView) => {
+            list("char", true, format!("{place} = {}(tickrig_i, tickrig_n);", ty.bare()))
+        }
+        Some(Whole::Vector(of)) => {
+            list(&of.bare().to_string(), false, format!("({place}).assign(tickrig_i, tickrig_i + tickrig_n);"))
+        }
         Some(Whole::Array(of, length)) => {
             let count = format!("tickrig_n + {}", u8::from(is_char(&of)));
             list(&of.bare().to_string(), true, format!("TICKRIG_COPY({place}, {length}, tickrig_i, {count});"))
@@ -70,11 +79,15 @@ pub fn take(program: &Program, place: &str, ty: &Type) -> String {
 /// Hands a value to the runtime.
 pub fn give(program: &Program, place: &str, ty: &Type) -> String {
     match whole(program, ty) {
-        Some(Whole::Value) => format!("{{ {0} tickrig_v = ({0}){place}; tickrig_give(&tickrig_v, sizeof tickrig_v); }}", carrier(ty)),
+        Some(Whole::Value) => {
+            format!("{{ {0} tickrig_v = ({0}){place}; tickrig_give(&tickrig_v, sizeof tickrig_v); }}", carrier(ty))
+        }
         Some(Whole::Text) => format!("tickrig_give_text({place}, 1024);"),
         Some(Whole::String | Whole::StringView) => format!("tickrig_give_list(({place}).data(), ({place}).size(), 1);"),
         Some(Whole::Array(of, length)) if is_char(&of) => format!("tickrig_give_text(&({place})[0], {length});"),
-        Some(Whole::Array(of, length)) => format!("tickrig_give_list(&({place})[0], {length}, sizeof({}));", carrier(&of)),
+        Some(Whole::Array(of, length)) => {
+            format!("tickrig_give_list(&({place})[0], {length}, sizeof({}));", carrier(&of))
+        }
         // One of Booleans has no array to point to.
         Some(Whole::Vector(of)) => format!(
             "{{ uint32_t tickrig_n = ({place}).size(); tickrig_give(&tickrig_n, 4); for ({} tickrig_v : {place}) tickrig_give(&tickrig_v, sizeof tickrig_v); }}",
@@ -112,18 +125,28 @@ pub fn take_arguments(program: &Program, slots: &[Slot]) -> Option<Taken> {
         }
         let value = ty.value().bare();
         let is_text = ty.pointee().is_some_and(is_char) && array.flatten().is_none();
-        let is_whole = !passing::is_writable(ty) && !matches!(whole(program, value), None | Some(Whole::Array(..) | Whole::Text));
+        let is_whole =
+            !passing::is_writable(ty) && !matches!(whole(program, value), None | Some(Whole::Array(..) | Whole::Text));
         (is_text || is_whole).then_some(())?;
         taken.fields.push(field(name, seen_as(program, ty.value()).unwrap_or(native::Type::Text)));
-        taken.statements.push(format!("{}; {}", value.declare(&own).replace("const char *", "char *"), take(program, &own, value)));
+        taken.statements.push(format!(
+            "{}; {}",
+            value.declare(&own).replace("const char *", "char *"),
+            take(program, &own, value)
+        ));
         let is_moved = matches!(ty.bare(), Type::RvalueReference(_));
-        taken.arguments.push(if is_moved { format!("static_cast<{value} &&>({own})") } else { format!("{}{own}", if is_text { format!("({value})") } else { String::new() }) });
+        taken.arguments.push(if is_moved {
+            format!("static_cast<{value} &&>({own})")
+        } else {
+            format!("{}{own}", if is_text { format!("({value})") } else { String::new() })
+        });
     }
     Some(taken)
 }
 
 /// A function that runs one of these statements, by its index.
 pub fn switch(head: &str, index: &str, cases: &[String]) -> String {
-    let cases: String = cases.iter().enumerate().map(|(at, own)| format!("    case {at}: {{ {own} }} break;\n")).collect();
+    let cases: String =
+        cases.iter().enumerate().map(|(at, own)| format!("    case {at}: {{ {own} }} break;\n")).collect();
     format!("TICKRIG_UNSEEN {head} {{\n    switch ({index}) {{\n{cases}    }}\n}}\n")
 }

@@ -34,7 +34,10 @@ fn needed(unit: &Unit<'_>, sources: &[PathBuf]) -> Vec<PathBuf> {
     let collaborators = unit.class.iter().flat_map(|class| &class.collaborators);
     let replaced: Vec<_> = collaborators.map(|own| short_name(&own.class)).collect();
     let mut classes: Vec<_> = unit.undefined().iter().map(|own| short_name(own.scope.trim_end_matches(':'))).collect();
-    classes.retain(|class| !replaced.contains(class) && unit.programs().any(|own| own.outline.classes.iter().any(|own| short_name(&own.name) == *class)));
+    classes.retain(|class| {
+        !replaced.contains(class)
+            && unit.programs().any(|own| own.outline.classes.iter().any(|own| short_name(&own.name) == *class))
+    });
     let is_needed = |path: &&PathBuf| {
         let functions = Outline::of(&find::tokens(path)).functions;
         functions.iter().any(|own| own.has_body && classes.contains(&short_name(own.scope.trim_end_matches(':'))))
@@ -86,9 +89,13 @@ pub fn load(architecture: &Architecture) -> Checked<Loaded> {
             Ok(binding)
         }
         // What is yet to be added may be all that is wrong.
-        Err(errors) if !changes.is_empty() => Err(changes.out_of_date(architecture).into_iter().chain(errors).collect()),
+        Err(errors) if !changes.is_empty() => {
+            Err(changes.out_of_date(architecture).into_iter().chain(errors).collect())
+        }
         Err(errors) => {
-            changes.problems.extend(errors.iter().filter(|error| !changes.problems.contains(error)).cloned().collect::<Vec<_>>());
+            changes
+                .problems
+                .extend(errors.iter().filter(|error| !changes.problems.contains(error)).cloned().collect::<Vec<_>>());
             Err(errors)
         }
     };

@@ -27,8 +27,10 @@ impl Handle {
     pub fn is_made_by(&self, function: &Function) -> bool {
         let types = || function.signature.parameters.iter().map(|parameter| &parameter.ty);
         let result = &function.signature.result;
-        let gives = self.is(result) && !result.pointee().is_some_and(Type::is_const) || result.record() == Some(&self.record);
-        !types().any(|ty| self.is(ty)) && (gives || types().any(|ty| ty.pointee().is_some_and(|ty| self.is(ty))))
+        let gives =
+            self.is(result) && !result.pointee().is_some_and(Type::is_const) || result.record() == Some(&self.record);
+        !types().any(|ty| self.is(ty))
+            && (gives || types().any(|ty| ty.pointee().is_some_and(|ty| self.is(ty))))
             && !says(&function.name, names::ENDS)
     }
 
@@ -46,28 +48,39 @@ impl Handle {
             }
         }
         let candidate = |(name, uses): (&str, Vec<(&Function, &Type)>)| {
-            let record = unit.program.records.get(name).filter(|record| !record.is_system && !name.contains("_IO_FILE"))?;
+            let record =
+                unit.program.records.get(name).filter(|record| !record.is_system && !name.contains("_IO_FILE"))?;
             let changing = || uses.iter().filter(|(_, ty)| !ty.pointee().is_some_and(Type::is_const));
             let ty = changing().next()?.1.plain().clone();
             let mut handle = Self { ty, record: name.to_owned(), create: None, start: None, destroy: None };
             let plainest = |function: &&Function| (function.name.len(), function.signature.parameters.len());
             let named = |list| changing().map(|(own, _)| *own).filter(|own| says(&own.name, list)).min_by_key(plainest);
-            let makers = functions().filter(|own| handle.is_made_by(own) && (!record.is_complete || says(&own.name, names::STARTS)));
+            let makers = functions()
+                .filter(|own| handle.is_made_by(own) && (!record.is_complete || says(&own.name, names::STARTS)));
             let create = makers.min_by_key(|own| (!says(&own.name, names::STARTS), plainest(own)));
             let start = named("init initialize initialise").or_else(|| named(names::STARTS));
             // `get_free` asks for room, and only what was made has to be closed.
             let ends = |list| {
-                let is_query = |own: &Function| says(&own.name, names::GIVES) || says(&own.name, "is num space bytes size count");
-                let fits = |own: &&Function| says(&own.name, list) && !is_query(own) && own.signature.parameters.len() == 1;
-                let returns_amount = |own: &&Function| own.signature.result.scalar().is_some_and(|own| own.kind == reflect::Kind::Unsigned);
+                let is_query =
+                    |own: &Function| says(&own.name, names::GIVES) || says(&own.name, "is num space bytes size count");
+                let fits =
+                    |own: &&Function| says(&own.name, list) && !is_query(own) && own.signature.parameters.len() == 1;
+                let returns_amount = |own: &&Function| {
+                    own.signature.result.scalar().is_some_and(|own| own.kind == reflect::Kind::Unsigned)
+                };
                 changing().map(|(own, _)| *own).filter(fits).filter(|own| !returns_amount(own)).min_by_key(plainest)
             };
             let end = ends(names::ENDS).or_else(|| create.and(ends("close release")));
             let is_state = says(&format!("{name} {}", handle.ty), "ctx context handle state dev device instance")
-                || names::identifier(name).to_lowercase().trim_start_matches("struct_").trim_end_matches("_t").trim_end_matches("_s")
+                || names::identifier(name)
+                    .to_lowercase()
+                    .trim_start_matches("struct_")
+                    .trim_end_matches("_t")
+                    .trim_end_matches("_s")
                     == unit.name().to_lowercase();
             let is_used_further = uses.iter().any(|(own, _)| !says(&own.name, names::STARTS));
-            let is_handle = !record.is_complete || is_used_further && (create.or(start).is_some() || is_state && uses.len() > 1);
+            let is_handle =
+                !record.is_complete || is_used_further && (create.or(start).is_some() || is_state && uses.len() > 1);
             handle.create = create.map(|own| own.name.clone());
             handle.start = start.filter(|_| create.is_none()).map(|own| own.name.clone());
             handle.destroy = end.map(|own| own.name.clone());
@@ -83,21 +96,30 @@ impl Unit<'_> {
         let (_, headers) = self.read_headers("")?;
         let mut names = Vec::new();
         for function in &headers.outline.functions {
-            let is_callable = function.has_body && function.is_static || headers.defined.contains(&function.name) || self.defines(&function.name);
-            if self.files.contains(&headers.file_of(function.tokens.start).path) && is_callable && !names.contains(&function.name) {
+            let is_callable = function.has_body && function.is_static
+                || headers.defined.contains(&function.name)
+                || self.defines(&function.name);
+            if self.files.contains(&headers.file_of(function.tokens.start).path)
+                && is_callable
+                && !names.contains(&function.name)
+            {
                 names.push(function.name.clone());
             }
         }
         // To take an inline function's address makes the compiler translate it, which shows what it calls.
         let line = |(index, name)| format!("__typeof__({name}) *tickrig_probe_{index} = {name};\n");
         let (text, program) = self.read_headers(&names.iter().enumerate().map(line).collect::<String>())?;
-        let defined = || self.sources.iter().filter(|(path, _)| self.files.contains(path)).flat_map(|(_, source)| &source.functions);
+        let defined = || {
+            self.sources.iter().filter(|(path, _)| self.files.contains(path)).flat_map(|(_, source)| &source.functions)
+        };
         let mut functions = Vec::new();
         for (index, name) in names.into_iter().enumerate() {
             let symbol = Symbol { scope: String::new(), name, parameters: None };
             let Some(Need::Function(mut function)) = probed(&program, index, &symbol) else { continue };
             if let Some(definition) = defined().find(|own| own.name == function.name) {
-                for (parameter, defined) in function.signature.parameters.iter_mut().zip(&definition.signature.parameters) {
+                for (parameter, defined) in
+                    function.signature.parameters.iter_mut().zip(&definition.signature.parameters)
+                {
                     parameter.notes.name = parameter.notes.name.take().or(defined.notes.name.clone());
                 }
             }

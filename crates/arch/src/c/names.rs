@@ -54,7 +54,9 @@ pub fn undecorated(name: &str) -> String {
     });
     let name = rest.unwrap_or(name);
     let is_capitalised = name.chars().nth(1).is_some_and(char::is_lowercase);
-    name.char_indices().map(|(at, own)| if at == 0 && is_capitalised { own.to_ascii_lowercase() } else { own }).collect()
+    name.char_indices()
+        .map(|(at, own)| if at == 0 && is_capitalised { own.to_ascii_lowercase() } else { own })
+        .collect()
 }
 
 /// Any text as an identifier's tail.

@@ -26,7 +26,10 @@ impl Slot {
             name: names.fresh(&notes.name.clone().unwrap_or_else(|| format!("arg{}", at + 1))),
             ty: ty.clone(),
             // A relay passes on the name that it made up.
-            is_named: notes.name.as_ref().is_some_and(|name| name.strip_prefix("arg").is_none_or(|rest| rest.parse::<u8>().is_err())),
+            is_named: notes
+                .name
+                .as_ref()
+                .is_some_and(|name| name.strip_prefix("arg").is_none_or(|rest| rest.parse::<u8>().is_err())),
             has_default: notes.has_default,
             array: notes.array,
         };
@@ -92,21 +95,37 @@ pub fn lengths(slots: &[Slot]) -> Vec<Option<usize>> {
         let slot: &Slot = slots.get(at)?;
         let is_size = slot.ty.layers().any(|ty| matches!(ty, Type::Typedef(name, _) if name.ends_with("size_t")));
         let is_named = names::is_length(&slot.name) && is_integer(slot.ty.target().unwrap_or(&slot.ty));
-        let is_typed = is_beside && (is_size || !slot.is_named && is_integer(&slot.ty)) && !says(&slot.name, names::POSITION);
+        let is_typed =
+            is_beside && (is_size || !slot.is_named && is_integer(&slot.ty)) && !says(&slot.name, names::POSITION);
         (is_named || is_typed).then_some(at)
     };
-    let is_buffer = |at: usize| element(&slots[at].ty).is_some() && counts(at, false).is_none()
-        && !(slots[at].is_named && says(&slots[at].name, names::CONTEXT) && slots[at].ty.pointee().is_some_and(Type::is_void));
+    let is_buffer = |at: usize| {
+        element(&slots[at].ty).is_some()
+            && counts(at, false).is_none()
+            && !(slots[at].is_named
+                && says(&slots[at].name, names::CONTEXT)
+                && slots[at].ty.pointee().is_some_and(Type::is_void))
+    };
     let beside = |at: usize| {
-        let is_its = slots.get(at + 1)?.name.starts_with(&format!("{}_count", slots[at].name)) && is_integer(&slots[at + 1].ty);
-        if is_its && element(&slots[at].ty).is_some() { Some(at + 1) } else { counts(at + 1, true).filter(|_| is_buffer(at)) }
+        let is_its =
+            slots.get(at + 1)?.name.starts_with(&format!("{}_count", slots[at].name)) && is_integer(&slots[at + 1].ty);
+        if is_its && element(&slots[at].ty).is_some() {
+            Some(at + 1)
+        } else {
+            counts(at + 1, true).filter(|_| is_buffer(at))
+        }
     };
     let mut found: Vec<_> = (0..slots.len()).map(beside).collect();
     for at in (0..slots.len()).rev().filter(|&at| is_buffer(at)) {
         let is_likely = says(&slots[at].name, names::BUFFER) || slots[at].array == Some(None);
         let is_free = |other: &usize| !found.contains(&Some(*other)) && is_integer(&slots[*other].ty);
-        let shared = found.get(at + 1).copied().flatten().filter(|_| slots[at + 1].ty.pointee().map(Type::bare) == slots[at].ty.pointee().map(Type::bare));
-        let elsewhere = (at + 1..slots.len()).chain((0..at).rev()).filter_map(|other| counts(other, false)).find(is_free);
+        let shared = found
+            .get(at + 1)
+            .copied()
+            .flatten()
+            .filter(|_| slots[at + 1].ty.pointee().map(Type::bare) == slots[at].ty.pointee().map(Type::bare));
+        let elsewhere =
+            (at + 1..slots.len()).chain((0..at).rev()).filter_map(|other| counts(other, false)).find(is_free);
         let is_text = slots[at].ty.pointee().is_some_and(|to| is_char(to) && to.is_const());
         let is_before = elsewhere.is_some_and(|other| other + 1 == at) && !is_writable(&slots[at].ty);
         found[at] = found[at].or(shared.or(elsewhere).filter(|_| (is_likely || is_before) && !is_text));

@@ -31,7 +31,8 @@ pub fn distinct_name<'f>(function: &Function, all: impl IntoIterator<Item = &'f 
         };
         identifier(&function.signature.parameters.iter().map(word).collect::<Vec<_>>().join(" "))
     };
-    let others: Vec<_> = all.into_iter().filter(|own| own.name == function.name && own.identity() != function.identity()).collect();
+    let others: Vec<_> =
+        all.into_iter().filter(|own| own.name == function.name && own.identity() != function.identity()).collect();
     if others.is_empty() {
         return name;
     }
@@ -51,7 +52,8 @@ impl<'u> Relay<'u> {
         builder.names.fresh(&function.name);
         let slots = Slot::all(&function.signature.parameters);
         let handle = unit.handle.as_ref().filter(|handle| handle.is_made_by(function));
-        let made = handle.and_then(|handle| slots.iter().position(|slot| slot.ty.pointee().is_some_and(|to| handle.is(to))));
+        let made =
+            handle.and_then(|handle| slots.iter().position(|slot| slot.ty.pointee().is_some_and(|to| handle.is(to))));
         let arguments = builder.arguments(&slots, &|at| (Some(at) == made).then(|| "&made".to_owned()))?;
         let call = format!("{callee}({})", arguments.join(", "));
         let result = &function.signature.result;
@@ -61,7 +63,8 @@ impl<'u> Relay<'u> {
             Some(handle) => {
                 let first = if made.is_some() { "NULL" } else { &call };
                 relay.body.push(format!("{} = {first};", handle.ty.declare("made")));
-                let end = handle.destroy.as_ref().map(|destroy| format!("if (itsSUT && itsSUT != made) {destroy}(itsSUT);"));
+                let end =
+                    handle.destroy.as_ref().map(|destroy| format!("if (itsSUT && itsSUT != made) {destroy}(itsSUT);"));
                 let replace = end.into_iter().chain(["itsSUT = made;".to_owned()]).collect::<Vec<_>>();
                 relay.builder.after.push(block("if (made)", &replace));
                 if made.is_some() { relay.finish(&call, result) } else { relay.finish("made", result) }
@@ -77,7 +80,9 @@ impl<'u> Relay<'u> {
         let (value, mut call) = (ty.value().plain(), call.to_owned());
         let mut after = self.builder.after.clone();
         let own = self.builder.names.fresh("result");
-        let hold = |body: &mut Vec<String>, call: &mut String| body.push(format!("{} = {};", value.declare(&own), std::mem::replace(call, own.clone())));
+        let hold = |body: &mut Vec<String>, call: &mut String| {
+            body.push(format!("{} = {};", value.declare(&own), std::mem::replace(call, own.clone())))
+        };
         match (whole(program, value), program.standard(value)) {
             (Some(Whole::Array(..)), _) if value.record().is_none() => {}
             (Some(Whole::Array(..)), _) => call = format!("{} = {call}", self.builder.keep("result", value)),
@@ -112,7 +117,11 @@ impl<'u> Relay<'u> {
     /// The variables that keep its outputs, and the function.
     pub fn text(&self, name: &str, mark: &str) -> String {
         let is_cpp = self.builder.unit.is_cpp();
-        let kept = self.builder.kept.iter().map(|own| format!("{}{};\n", own.ty.declare(&own.name), if is_cpp { "{}" } else { "" }));
+        let kept = self
+            .builder
+            .kept
+            .iter()
+            .map(|own| format!("{}{};\n", own.ty.declare(&own.name), if is_cpp { "{}" } else { "" }));
         let inputs: Vec<_> = self.builder.inputs.iter().map(|own| own.ty.declare(&own.name)).collect();
         let inputs = if inputs.is_empty() && !is_cpp { "void".to_owned() } else { inputs.join(", ") };
         let head = format!("{mark}{}", self.result.declare(&format!("{name}({inputs})")));

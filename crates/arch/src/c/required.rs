@@ -86,8 +86,10 @@ pub fn read(unit: &mut Unit<'_>, header_probe: &str) -> Result<Vec<Required>, Bu
     let mut records = Vec::new();
     let sources = unit.sources.iter().map(|(path, program)| (include(path), program));
     for (text, program) in [(header_probe.to_owned(), &unit.program)].into_iter().chain(sources) {
-        let is_method = |symbol: &Symbol| program.outline.classes.iter().any(|class| symbol.scope == format!("{}::", class.name));
-        let has_body = |symbol: &Symbol| !unit.is_cpp() && program.outline.named("", &symbol.name).any(|own| own.has_body);
+        let is_method =
+            |symbol: &Symbol| program.outline.classes.iter().any(|class| symbol.scope == format!("{}::", class.name));
+        let has_body =
+            |symbol: &Symbol| !unit.is_cpp() && program.outline.named("", &symbol.name).any(|own| own.has_body);
         let free = open.iter().filter(|symbol| !is_method(symbol) && !has_body(symbol));
         let found: Vec<_> = free.filter_map(|symbol| Some((symbol.clone(), declaration(program, symbol)?))).collect();
         if found.is_empty() {
@@ -120,23 +122,28 @@ pub fn read(unit: &mut Unit<'_>, header_probe: &str) -> Result<Vec<Required>, Bu
 fn methods(unit: &Unit<'_>, open: &BTreeSet<Symbol>) -> Vec<Required> {
     let Some(class) = &unit.class else { return Vec::new() };
     let collaborators = class.collaborators.iter().filter_map(|own| unit.program.records.get(&own.class));
-    let bases: BTreeSet<_> = collaborators.flat_map(|own| unit.program.lineage(own, false)).map(|own| &own.name).collect();
+    let bases: BTreeSet<_> =
+        collaborators.flat_map(|own| unit.program.lineage(own, false)).map(|own| &own.name).collect();
     let mut required = Vec::new();
     for record in unit.program.records.values().filter(|record| !record.is_system) {
-        let called: Vec<_> = open.iter().filter(|symbol| symbol.scope.strip_suffix("::") == Some(&record.name)).collect();
+        let called: Vec<_> =
+            open.iter().filter(|symbol| symbol.scope.strip_suffix("::") == Some(&record.name)).collect();
         let is_needed = |method: &&Function| match record.name == class.name {
             true => method.is_virtual || called.iter().any(|symbol| symbol.name == method.name),
             false => !called.is_empty() || bases.contains(&record.name),
         };
-        let lacks_body = |method: &&Function| !method.notes.is_pure && !method.notes.is_deleted && !unit.has_body(method);
+        let lacks_body =
+            |method: &&Function| !method.notes.is_pure && !method.notes.is_deleted && !unit.has_body(method);
         let collaborator = class.collaborators.iter().find(|own| own.class == record.name);
         let component = collaborator.map_or_else(|| reflect::short_name(&record.name), |own| own.name.clone());
-        required.extend(record.constructors.iter().chain(&record.methods).filter(is_needed).filter(lacks_body).map(|method| Required {
-            need: Need::Function(method.clone()),
-            component: component.clone(),
-            headers: vec![record.file.clone()],
-            is_plain: false,
-        }));
+        required.extend(record.constructors.iter().chain(&record.methods).filter(is_needed).filter(lacks_body).map(
+            |method| Required {
+                need: Need::Function(method.clone()),
+                component: component.clone(),
+                headers: vec![record.file.clone()],
+                is_plain: false,
+            },
+        ));
     }
     required
 }

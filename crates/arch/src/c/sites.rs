@@ -26,7 +26,10 @@ fn recorded(program: &Program, name: &str, ty: &Type) -> (Option<Field>, String)
     let list = program.record(ty).and_then(|own| own.members.first()).filter(|own| own.name == "tickrig_items");
     if let Some(of) = list.and_then(|items| element(&items.ty)) {
         let own = "((const struct tickrig_counted *)value)";
-        return (Some(field(name, list_of(&of))), format!("tickrig_give_list({own}->items, {own}->count, sizeof({}));", of.bare()));
+        return (
+            Some(field(name, list_of(&of))),
+            format!("tickrig_give_list({own}->items, {own}->count, sizeof({}));", of.bare()),
+        );
     }
     let place = format!("(*({})value)", ty.bare().pointer());
     (seen_as(program, ty).map(|ty| field(name, ty)), give(program, &place, ty))
@@ -40,9 +43,15 @@ impl Sites {
             if !is_site || program.file_of(at).path.ends_with("tickrig.h") {
                 continue;
             }
-            let inside = reflect::split_list(&program.tokens[at + 2..reflect::closing(&program.tokens, at + 1).max(at + 2)]);
+            let inside =
+                reflect::split_list(&program.tokens[at + 2..reflect::closing(&program.tokens, at + 1).max(at + 2)]);
             let Some(name) = inside.first().filter(|own| own.len() == 1).and_then(|own| own[0].string()) else {
-                return Err(error(program, at, "this name is no string literal", "write it out, as in \"sensor.read\""));
+                return Err(error(
+                    program,
+                    at,
+                    "this name is no string literal",
+                    "write it out, as in \"sensor.read\"",
+                ));
             };
             match inside.get(1).and_then(|own| own.last()) {
                 Some(variable) => sites.answer(program, at, name, variable)?,
@@ -71,9 +80,12 @@ impl Sites {
             gives.push(give);
             open = close + 1;
         }
-        let types = |fields: &[Option<Field>]| fields.iter().map(|own| own.as_ref().map(|own| own.ty.clone())).collect::<Vec<_>>();
+        let types = |fields: &[Option<Field>]| {
+            fields.iter().map(|own| own.as_ref().map(|own| own.ty.clone())).collect::<Vec<_>>()
+        };
         match self.stubs.iter().position(|own| own.name == name) {
-            Some(known) if types(&self.stubs[known].parameters) == types(&parameters) && self.gives[known] == gives => {}
+            Some(known) if types(&self.stubs[known].parameters) == types(&parameters) && self.gives[known] == gives => {
+            }
             Some(_) => {
                 let message = format!("`{name}` is recorded with other types elsewhere");
                 return Err(error(program, at, &message, "give one of the two another name"));
@@ -104,7 +116,14 @@ impl Sites {
         })?;
         match self.answers.iter().position(|own| own.name == name) {
             Some(known) if self.takes[known] == take => {}
-            Some(_) => return Err(error(program, at, &format!("`{name}` has another type elsewhere"), "give one of the two another name")),
+            Some(_) => {
+                return Err(error(
+                    program,
+                    at,
+                    &format!("`{name}` has another type elsewhere"),
+                    "give one of the two another name",
+                ));
+            }
             None => {
                 self.answers.push(field(name, seen));
                 self.takes.push(take);
@@ -114,7 +133,8 @@ impl Sites {
     }
 
     pub fn glue(&self) -> String {
-        let names = |names: &mut dyn Iterator<Item = &String>| names.map(|name| format!("\"{name}\", ")).collect::<String>();
+        let names =
+            |names: &mut dyn Iterator<Item = &String>| names.map(|name| format!("\"{name}\", ")).collect::<String>();
         let first = self.gives.iter().scan(0, |sum, own| Some(std::mem::replace(sum, *sum + own.len())));
         format!(
             "static const char *const tickrig_stubs[] = {{{}NULL}};\n\
@@ -130,8 +150,16 @@ impl Sites {
             names(&mut self.stubs.iter().map(|own| &own.name)),
             names(&mut self.answers.iter().map(|own| &own.name)),
             first.map(|first| format!("{first}, ")).collect::<String>(),
-            glue::switch("void tickrig_argument(const volatile void *value)", "tickrig_position++", &self.gives.concat()),
-            glue::switch("static void tickrig_put(unsigned answer, volatile void *to, size_t *room)", "answer", &self.takes),
+            glue::switch(
+                "void tickrig_argument(const volatile void *value)",
+                "tickrig_position++",
+                &self.gives.concat()
+            ),
+            glue::switch(
+                "static void tickrig_put(unsigned answer, volatile void *to, size_t *room)",
+                "answer",
+                &self.takes
+            ),
         )
     }
 }

@@ -54,7 +54,9 @@ impl<'u> Stub<'u> {
     /// A body for a stub whose usual one the compiler refuses.
     pub fn least_body(&self) -> Vec<String> {
         let mut lines = vec![format!("TICKRIG_RECORD(\"{}\");", self.name)];
-        lines.extend((!self.signature.result.is_void()).then(|| "__builtin_trap(); // To do: return a value.".to_owned()));
+        lines.extend(
+            (!self.signature.result.is_void()).then(|| "__builtin_trap(); // To do: return a value.".to_owned()),
+        );
         lines
     }
 
@@ -62,9 +64,11 @@ impl<'u> Stub<'u> {
         let function = self.name.rsplit('.').next().unwrap_or_default();
         let is_struct = slot.ty.target().is_some_and(|to| whole(&self.unit.program, to).is_none() && !to.is_void());
         let is_asked = says(function, names::GIVES) || !says(function, names::TAKES) && !is_struct;
-        let is_handle = is_struct && (self.slots[0].name == slot.name && self.slots.len() > 1 && !self.unit.is_cpp()
-            || says(&format!("{} {}", slot.name, slot.ty), "handle dev device ctx context port def"));
-        let is_source = says(&slot.name, "tx src in input cmd") || slot.ty.target().is_some_and(Type::is_void) && says(&slot.name, names::CONTEXT);
+        let is_handle = is_struct
+            && (self.slots[0].name == slot.name && self.slots.len() > 1 && !self.unit.is_cpp()
+                || says(&format!("{} {}", slot.name, slot.ty), "handle dev device ctx context port def"));
+        let is_source = says(&slot.name, "tx src in input cmd")
+            || slot.ty.target().is_some_and(Type::is_void) && says(&slot.name, names::CONTEXT);
         is_writable(&slot.ty) && (says(&slot.name, names::OUTPUT) || is_asked && !is_handle && !is_source)
     }
 
@@ -84,10 +88,14 @@ impl<'u> Stub<'u> {
             };
             let is_filled = self.is_filled(slot) && !lengths.contains(&Some(at));
             recorded.push(match (&count, slot.ty.target()) {
-                (Some(count), _) if !is_filled && element(&slot.ty).is_some() => format!("TICKRIG_LIST({items}, {count})"),
+                (Some(count), _) if !is_filled && element(&slot.ty).is_some() => {
+                    format!("TICKRIG_LIST({items}, {count})")
+                }
                 // What an out-parameter holds before the call means nothing.
                 _ if is_filled && slot.ty.referent().is_some() => format!("&{name}"),
-                (_, Some(to)) if is_char(to) && !to.is_const() && !is_filled && slot.ty.pointee().is_some() => format!("(const char *){name}"),
+                (_, Some(to)) if is_char(to) && !to.is_const() && !is_filled && slot.ty.pointee().is_some() => {
+                    format!("(const char *){name}")
+                }
                 _ => name.clone(),
             });
             match (count.filter(|_| element(&slot.ty).is_some()), slot.ty.target()) {
@@ -103,10 +111,14 @@ impl<'u> Stub<'u> {
                 (None, Some(to)) if slot.ty.referent().is_some() => lines.extend(self.answers(name, &answer, to)),
                 (None, Some(to)) => {
                     let inner = self.answers(&format!("(*{name})"), &answer, to);
-                    let inner: Vec<_> = inner.iter().map(|line| line.replace(&format!("(*{name})."), &format!("{name}->"))).collect();
+                    let inner: Vec<_> =
+                        inner.iter().map(|line| line.replace(&format!("(*{name})."), &format!("{name}->"))).collect();
                     match &inner[..] {
                         [] => {}
-                        [only] => lines.push(format!("if ({name}) {}", only.replace(&format!("(*{name}) ="), &format!("*{name} =")))),
+                        [only] => lines.push(format!(
+                            "if ({name}) {}",
+                            only.replace(&format!("(*{name}) ="), &format!("*{name} ="))
+                        )),
                         _ => lines.push(block(&format!("if ({name})"), &inner)),
                     }
                 }
@@ -144,17 +156,26 @@ impl<'u> Stub<'u> {
             let parts = parts.map(|line| line.replace(&format!("(*{own})."), &format!("{own}->")));
             [first].into_iter().chain(parts).chain([format!("return {returned};")]).collect()
         };
-        let can_make = |ty: &Type| whole(program, ty).is_some() || program.record(ty).is_some_and(|own| passing::is_default_made(program, own));
+        let can_make = |ty: &Type| {
+            whole(program, ty).is_some() || program.record(ty).is_some_and(|own| passing::is_default_made(program, own))
+        };
         let is_count = ty.layers().any(|ty| matches!(ty, Type::Typedef(name, _) if name.ends_with("size_t")));
         let size = self.slots.iter().find(|slot| passing::is_integer(&slot.ty) && names::is_length(&slot.name));
         match (ty.bare(), program.standard(ty)) {
             (Type::Void, _) => Vec::new(),
             // A count of what was read is never more than there was room for.
-            _ if is_count && is_value(ty) && let Some(room) = room => vec![
-                format!("{} = {};", ty.plain().declare(&own), answer(ty)),
-                format!("return {own} < ({0}){room} ? {own} : ({0}){room};", ty.plain()),
-            ],
-            _ if whole(program, ty).is_some_and(|own| !matches!(own, Whole::Array(..))) => vec![format!("return {};", answer(ty))],
+            _ if is_count
+                && is_value(ty)
+                && let Some(room) = room =>
+            {
+                vec![
+                    format!("{} = {};", ty.plain().declare(&own), answer(ty)),
+                    format!("return {own} < ({0}){room} ? {own} : ({0}){room};", ty.plain()),
+                ]
+            }
+            _ if whole(program, ty).is_some_and(|own| !matches!(own, Whole::Array(..))) => {
+                vec![format!("return {};", answer(ty))]
+            }
             (_, Some(Standard::Duration(count))) => vec![format!("return {}({});", ty.plain(), answer(count))],
             (_, Some(Standard::Optional(of))) if can_make(of) => {
                 let none = format!("if (!TICKRIG_ANSWER(\"{name}.has_value\", bool)) return std::nullopt;");
@@ -162,13 +183,20 @@ impl<'u> Stub<'u> {
             }
             (Type::Pointer(to), _) if to.is_void() || element(ty).is_some() => {
                 let (of, count) = (element(ty).unwrap_or_else(passing::byte), size.map(|slot| slot.name.clone()));
-                vec![format!("return TICKRIG_ARRAY({of}, {});", count.unwrap_or_else(|| super::arguments::ROOM.to_string()))]
+                vec![format!(
+                    "return TICKRIG_ARRAY({of}, {});",
+                    count.unwrap_or_else(|| super::arguments::ROOM.to_string())
+                )]
             }
             (Type::Pointer(to), _) if can_make(to) => made(to, own.clone()),
-            (Type::Pointer(to), _) if !self.unit.is_cpp() && to.record().is_some() => vec!["return (void *)TICKRIG_NEW(char);".to_owned()],
+            (Type::Pointer(to), _) if !self.unit.is_cpp() && to.record().is_some() => {
+                vec!["return (void *)TICKRIG_NEW(char);".to_owned()]
+            }
             (Type::Pointer(_), _) => vec!["return NULL;".to_owned()],
             _ if can_make(ty.value()) => made(ty.value(), format!("*{own}")),
-            (Type::Reference(to), _) if program.record(to).is_some_and(|own| program.is_abstract(own)) => vec!["return *this;".to_owned()],
+            (Type::Reference(to), _) if program.record(to).is_some_and(|own| program.is_abstract(own)) => {
+                vec!["return *this;".to_owned()]
+            }
             _ => vec![if self.unit.is_cpp() { "return {};" } else { "return 0;" }.to_owned()],
         }
     }

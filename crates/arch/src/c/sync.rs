@@ -66,7 +66,9 @@ fn blamed<'w>(words: &'w str, path: &Path) -> impl Iterator<Item = usize> + 'w {
     let mut lines: Vec<_> = words.lines().collect();
     lines.retain(|line| {
         is_error = line.contains("error: ") || is_error && !line.contains("warning: ");
-        line.contains("error: ") || line.contains("required from") || is_error && ["in expansion of", "requested here"].iter().any(|own| line.contains(own))
+        line.contains("error: ")
+            || line.contains("required from")
+            || is_error && ["in expansion of", "requested here"].iter().any(|own| line.contains(own))
     });
     lines.into_iter().filter_map(move |line| line.split_once(&start)?.1.split(':').next()?.parse().ok())
 }
@@ -77,10 +79,15 @@ fn is_misfit(plan: &Plan<'_>, file: &crate::TextFile, text: &str, line: usize) -
     let written = Written { file: file.clone(), outline: reflect::Outline::of(&tokens), tokens };
     let holds = |own: &&reflect::Declaration| {
         let tokens = &written.tokens[own.tokens.clone()];
-        own.has_body && tokens.first().zip(tokens.last()).is_some_and(|(first, last)| (first.line..=last.line).contains(&(line as u32)))
+        own.has_body
+            && tokens
+                .first()
+                .zip(tokens.last())
+                .is_some_and(|(first, last)| (first.line..=last.line).contains(&(line as u32)))
     };
     written.outline.functions.iter().find(holds).is_some_and(|function| {
-        let is_generated = function.notes.is_relay || written.tokens[function.tokens.clone()].iter().any(|own| own.text == "TICKRIG_RECORD");
+        let is_generated = function.notes.is_relay
+            || written.tokens[function.tokens.clone()].iter().any(|own| own.text == "TICKRIG_RECORD");
         let mut pieces = plan.components.iter().flat_map(|own| &own.pieces);
         is_generated && !pieces.any(|piece| piece.is(function) && piece.has_head_of(&written, function))
     })
@@ -91,7 +98,8 @@ fn learn(lessons: &mut Lessons, words: &str, plan: &Plan<'_>, draft: &Draft, wri
     let known = (lessons.refused.len(), lessons.broken.len());
     let (mut refused, mut is_users) = (Vec::new(), false);
     for path in draft.files.iter().map(PathBuf::as_path).chain([Path::new(DIRECT)]) {
-        let text = if path == Path::new(DIRECT) { &draft.direct } else { &draft.text(path, written).replace("\r\n", "\n") };
+        let text =
+            if path == Path::new(DIRECT) { &draft.direct } else { &draft.text(path, written).replace("\r\n", "\n") };
         let holds = |placed: &str, line: usize| {
             let first = text.find(placed).map(|at| text[..at].matches('\n').count() + 1);
             first.is_some_and(|first| (first..first + placed.lines().count()).contains(&line))
@@ -120,19 +128,27 @@ fn misfit(unit: &Unit<'_>, error: BuildError) -> Diagnostic {
     let is_probe = |line: &&str| line.contains("/probe.c") && line.contains("from ");
     let words: Vec<_> = words.lines().filter(|line| !is_probe(line)).collect();
     let name = &unit.architecture.config.unit;
-    Diagnostic::error(unit.architecture.span(name), format!("the test architecture of `{name}` does not compile:\n{}", words.join("\n")))
-        .hint("mend those lines; a relay or stub that no longer fits may be deleted, and `tickrig arch sync` writes it anew")
+    Diagnostic::error(
+        unit.architecture.span(name),
+        format!("the test architecture of `{name}` does not compile:\n{}", words.join("\n")),
+    )
+    .hint(
+        "mend those lines; a relay or stub that no longer fits may be deleted, and `tickrig arch sync` writes it anew",
+    )
 }
 
 /// A function that a component defines as the unit does would not link.
 fn clashes(unit: &Unit<'_>, compiled: &Compiled) -> Vec<Diagnostic> {
     let is_twice = |own: &&reflect::Function| {
         let symbol = own.symbol.as_ref().unwrap_or(&own.name);
-        compiled.files.contains(&own.file) && !own.is_static && unit.sources.iter().any(|(_, source)| source.defined.contains(symbol))
+        compiled.files.contains(&own.file)
+            && !own.is_static
+            && unit.sources.iter().any(|(_, source)| source.defined.contains(symbol))
     };
     let error = |own: &reflect::Function| {
         let file = own.file.file_name().unwrap_or_default().to_string_lossy();
-        Diagnostic::error(Span::NONE, format!("{file} defines `{}`, and so do the unit's sources", own.name)).hint("delete the stub")
+        Diagnostic::error(Span::NONE, format!("{file} defines `{}`, and so do the unit's sources", own.name))
+            .hint("delete the stub")
     };
     compiled.program.functions.iter().filter(is_twice).map(error).collect()
 }
@@ -152,7 +168,10 @@ pub fn sync(unit: &Unit<'_>) -> Checked<Synced> {
             draft.changes.problems.extend(compiled.err().map(|error| misfit(unit, error)));
             compiled = match unit.architecture.folder.join(context::HEADER).exists() {
                 true => compile(unit, &draft, &written, false),
-                false => Err(BuildError { message: "there is no test context".to_owned(), hint: Some("run `tickrig arch sync`".to_owned()) }),
+                false => Err(BuildError {
+                    message: "there is no test context".to_owned(),
+                    hint: Some("run `tickrig arch sync`".to_owned()),
+                }),
             };
         }
         draft.changes.problems.extend(compiled.iter().flat_map(|compiled| clashes(unit, compiled)));

@@ -71,8 +71,11 @@ fn written_names(tokens: &[Token]) -> impl Iterator<Item = String> {
             first -= 2;
         }
         let (far, before, after) = (text(first.checked_sub(2)), text(first.checked_sub(1)), text(Some(at + 1)));
-        let is_declared = first == at && at > 0 && tokens[at - 1].is_word() && !["else", "return", "do"].contains(&before);
-        let assigns = after.ends_with('=') && !["==", "!=", "<="].contains(&after) || ["<", ">"].contains(&after) && text(Some(at + 3)) == "=" || after == "<" && text(Some(at + 2)) == "<=";
+        let is_declared =
+            first == at && at > 0 && tokens[at - 1].is_word() && !["else", "return", "do"].contains(&before);
+        let assigns = after.ends_with('=') && !["==", "!=", "<="].contains(&after)
+            || ["<", ">"].contains(&after) && text(Some(at + 3)) == "="
+            || after == "<" && text(Some(at + 2)) == "<=";
         let is_stepped = [before, after].iter().any(|sign| ["++", "--"].contains(sign));
         let is_lent = before == "&" && ["(", ",", "=", ")"].contains(&far);
         tokens[at].is_word() && !["->", "."].contains(&after) && (assigns && !is_declared || is_stepped || is_lent)
@@ -102,8 +105,21 @@ impl<'a> Unit<'a> {
         let sources = sources.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>().map_err(failed)?;
         let (program, operations, required, class, handle, written) = Default::default();
         let headers = files.iter().filter(|path| find::is_header(path)).cloned().collect();
-        let mut unit =
-            Self { architecture, prober, flags, files, others, headers, program, sources, operations, required, class, handle, written };
+        let mut unit = Self {
+            architecture,
+            prober,
+            flags,
+            files,
+            others,
+            headers,
+            program,
+            sources,
+            operations,
+            required,
+            class,
+            handle,
+            written,
+        };
         let probe = if is_cpp { unit.read_class()? } else { unit.read_module().map_err(failed)? };
         unit.written = unit.programs().flat_map(|program| written_names(&program.tokens)).collect();
         unit.required = required::read(&mut unit, &probe).map_err(failed)?;
@@ -131,7 +147,8 @@ impl<'a> Unit<'a> {
     /// Reads the unit's headers. One that does not stand alone gets what its source includes before it.
     pub fn read_headers(&mut self, rest: &str) -> Result<(String, Program), BuildError> {
         let read = |headers: &[PathBuf]| {
-            let text = format!("#include \"tickrig.h\"\n{}{rest}", headers.iter().map(|own| include(own)).collect::<String>());
+            let text =
+                format!("#include \"tickrig.h\"\n{}{rest}", headers.iter().map(|own| include(own)).collect::<String>());
             self.prober.read(&text, Depth::All).map(|program| (text, program))
         };
         let first = read(&self.headers);
@@ -182,15 +199,23 @@ impl<'a> Unit<'a> {
     /// The line with which a component includes a header: by its name in an include folder, else by its path.
     pub fn include(&self, header: &Path) -> String {
         let folders = || flags::include_folders(&self.flags);
-        let finds_it = |name: &&Path| folders().map(|folder| folder.join(name)).find(|path| path.exists()).is_some_and(|path| path == header);
+        let finds_it = |name: &&Path| {
+            folders().map(|folder| folder.join(name)).find(|path| path.exists()).is_some_and(|path| path == header)
+        };
         let short = folders().filter_map(|folder| header.strip_prefix(folder).ok()).find(finds_it);
         let mut files = self.programs().flat_map(|program| &program.files);
         match header.iter().collect::<Vec<_>>().iter().rposition(|part| *part == "include") {
             Some(at) if files.any(|file| file.is_system && file.path == header) => {
-                let name = if header.extension().is_some() { header.iter().skip(at + 1).collect() } else { PathBuf::from(find::stem(header)) };
+                let name = if header.extension().is_some() {
+                    header.iter().skip(at + 1).collect()
+                } else {
+                    PathBuf::from(find::stem(header))
+                };
                 format!("#include <{}>\n", name.display())
             }
-            _ => include(&short.map_or_else(|| Architecture::relative(&self.architecture.folder, header), Path::to_owned)),
+            _ => include(
+                &short.map_or_else(|| Architecture::relative(&self.architecture.folder, header), Path::to_owned),
+            ),
         }
     }
 }

@@ -1,0 +1,45 @@
+//! C++ classes.
+
+use super::*;
+
+#[test]
+fn a_header_only_class_gets_its_collaborators_and_any_arguments() {
+    let folder = Folder::built(&[("oven.hpp", include_str!("oven.hpp"))], "Oven");
+    holds(&folder.read("arch/TC_Oven.h"), &["`unlock` needs a helper"]);
+    holds(&folder.read("arch/TC_probe.h"), &["bool read(int channel, double &value) const noexcept override"]);
+    folder.passes(
+        "Oven",
+        r#"Call,Result,Calls out,set probe.read,set probe.read.value,set probe.status.is_hot,set fan.speed,set millis,status_result_is_hot,measure_result
+           set_int(100),100
+           set_int(101),throws std::out_of_range
+           set_plant_bake_Mode(Mode.Grill),1,lamp.show(Mode.Grill)
+           level(),1
+           level_const(),2
+           level_rvalue(),3
+           name('my '),my oven
+           "sum([1, 2, 3], [4, 5])",8
+           "plan(20, Mode.Grill, 'rye')",TRUE,log.write_string('rye'); log.write_int(20)
+           "count(2, 1, FALSE, 7, FALSE, 0, FALSE)",7
+           status(),,,,,TRUE,,,TRUE
+           measure(),FALSE,"probe.read(2, _)",FALSE
+           measure(),TRUE,"probe.read(2, _); fan.speed(); fan.spin(4)",TRUE,1.5,,3,,,1.5
+           each(),,millis(); visit(12),,,,,12"#,
+    );
+}
+
+#[test]
+fn a_template_an_abstract_unit_and_a_used_class_need_no_edit() {
+    let header = "#pragma once\nclass Sum { int sum = 0; public: int add(int part); };\nclass Clock;\n\
+        template <class T, int N> class Stack { T items[N]; int used = 0; public: bool push(const T &item) { return used < N && (items[used++] = item, true); } };\n\
+        class Task { Sum sum; Clock *clock; protected: explicit Task(Clock *clock); virtual int work() = 0; public: virtual ~Task() {} int run(); };\n";
+    let files = [
+        ("Sum.h", header),
+        ("Clock.h", "#pragma once\nclass Clock { public: virtual int now() = 0; };\n"),
+        ("Sum.cpp", "#include \"Sum.h\"\nint Sum::add(int part) { return sum += part; }\n"),
+        ("Task.cpp", "#include \"Sum.h\"\n#include \"Clock.h\"\nTask::Task(Clock *clock) : clock(clock) {}\nint Task::run() { return sum.add(work() + clock->now()); }\n"),
+    ];
+    Folder::built(&files, "Task").passes("Task", "Call,set Task.work,set clock.now,Result\nrun(),2,10,12\nrun(),,,24");
+    let folder = Folder::built(&files, "Stack<short,1>");
+    folder.write("arch/t.csv", b"Testee,\"Stack<short,1>\"\nCall,Result\npush(4),TRUE\npush(5),FALSE\n");
+    folder.expect("test arch", 0);
+}
