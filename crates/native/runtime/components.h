@@ -9,6 +9,8 @@
 #define TICKRIG_ANSWER(name, ...) TICKRIG_ANSWER_(TICKRIG_FRESH(tickrig_value_), name, __VA_ARGS__)
 /* Fills up to `room` elements from the list in the column `set NAME`, and gives their number. */
 #define TICKRIG_FILL(name, to, room) TICKRIG_FILL_(TICKRIG_FRESH(tickrig_items_), name, to, room)
+/* A pointer, or null where the column `set NAME.is_null` says so. */
+#define TICKRIG_OR_NULL(name, pointer) (TICKRIG_ANSWER(name ".is_null", bool) ? NULL : (pointer))
 /* Zeroed elements, which last until the case ends. TICKRIG_NEW(type) is one object. */
 #define TICKRIG_ARRAY(type, count) ((type *)tickrig_allocate(count, sizeof(type)))
 /* Copies `count` elements, or as many as there is room for. */

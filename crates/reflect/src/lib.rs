@@ -13,7 +13,7 @@ mod tokens;
 mod types;
 
 pub use library::Standard;
-pub use outline::{Class, Declaration, Notes, Outline, ParameterNotes, RELAY_MARK, closing, split_list};
+pub use outline::{Class, Declaration, Notes, Outline, ParameterNotes, RELAY_MARK, closing, parameters, split_list};
 pub use probe::{Depth, Prober, include};
 pub use program::{Program, Symbol};
 pub use tokens::{File, Token, lex};

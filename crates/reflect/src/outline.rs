@@ -141,6 +141,13 @@ fn parameter(tokens: &[Token]) -> ParameterNotes {
     notes
 }
 
+/// Those in the parentheses at `open`.
+pub fn parameters(tokens: &[Token], open: usize) -> Vec<ParameterNotes> {
+    let mut parts = split_list(tokens.get(open + 1..closing(tokens, open)).unwrap_or_default());
+    parts.retain(|part| !matches!(part, [only] if only.text == "void") && part[0].text != ".");
+    parts.into_iter().map(parameter).collect()
+}
+
 /// A function's head: where its name starts, the name, and the parenthesis after it.
 fn head(tokens: &[Token]) -> Option<(usize, String, usize)> {
     for at in outermost(tokens) {
@@ -182,12 +189,11 @@ fn declaration(all: &[Token], range: Range<usize>, scope: &str) -> Option<Declar
     let after = |words: &[&str]| {
         tail.windows(words.len()).any(|window| window.iter().zip(words).all(|(token, word)| token.text == *word))
     };
-    let mut parts = split_list(tokens.get(open + 1..close)?);
-    parts.retain(|part| !matches!(part, [only] if only.text == "void") && part[0].text != ".");
+    
     Some(Declaration {
         scope: format!("{scope}{own_scope}"),
         name,
-        parameters: parts.into_iter().map(parameter).collect(),
+        parameters: parameters(tokens, open),
         notes: Notes {
             is_relay: before(RELAY_MARK),
             is_pure: after(&["=", "0"]),

@@ -486,12 +486,15 @@ impl<'u> Builder<'u> {
     fn stand_in(&self, slot: &Slot) -> Option<&'u Collaborator> {
         let wanted = &class::pointed(&self.unit.program, &slot.ty)?.name;
         let all = self.unit.class.iter().flat_map(|class| &class.collaborators).filter(|own| own.class == *wanted);
-        all.min_by_key(|own| own.name != names::undecorated(&slot.name))
+        all.min_by_key(|own| !names::undecorated(&slot.name).ends_with(&own.name))
     }
 
     /// A further instance of a component. Its stubs share their answers and their record with the first.
     fn component(&mut self, collaborator: &Collaborator, ty: &Type) -> String {
         let class = format!("TC_{}", collaborator.name);
+        if self.is_fixed && matches!(collaborator.link, class::Link::Part) && !self.is_handed_over(ty) {
+            return self.pass(&format!("its{class}"), ty);
+        }
         self.includes.push(format!("#include \"{class}.h\"\n"));
         let value = if self.is_handed_over(ty) { format!("new {class}") } else { format!("TICKRIG_NEW({class})") };
         let object = self.local(&collaborator.name, &Type::Record(class).pointer(), &value);
@@ -521,8 +524,9 @@ impl<'u> Builder<'u> {
         let is_vague = !slot.is_named
             || names::words(&slot.name).iter().all(|word| says(word, "cb callback fn func function f handler"));
         let name = if is_vague { join(&self.owner, &slot.name) } else { slot.name.clone() };
-        if self.unit.is_cpp() {
-            let lambda = super::stub::Stub::new(self.unit, &name, signature).lambda();
+        let alias = slot.ty.layers().chain(slot.ty.pointee()).find_map(|ty| if let Type::Typedef(name, _) = ty { Some(name) } else { None });
+        let signature = &self.unit.program.named_by(&reflect::short_name(alias.unwrap_or(&slot.name)), signature);
+        if self.unit.is_cpp() { let lambda = super::stub::Stub::new(self.unit, &name, signature).lambda();
             let own = self.names.fresh(&slot.name);
             self.before.push(format!("auto {own} = {lambda};"));
             return own;

@@ -20,6 +20,8 @@ pub enum Link {
     Argument(usize),
     Setter(Box<Function>, usize),
     Member(String, Type),
+    /// It is in a struct that the constructor takes.
+    Part,
     /// Only relays pass it.
     None,
 }
@@ -52,6 +54,8 @@ fn collaborator<'p>(program: &'p Program, ty: &Type) -> Option<&'p Record> {
     let is_copied = ty.referent().is_some_and(|to| to.is_const() && to.record() == Some(&record.name))
         && !record.members.is_empty();
     let is_service = !methods.is_empty() && !has_data && !is_copied;
+    // A container is data, whatever its methods.
+    let is_service = is_service && !record.name.contains('<');
     (!is_final && (is_service || methods.iter().any(|method| method.is_virtual))).then_some(record)
 }
 
@@ -212,6 +216,7 @@ impl Unit<'_> {
                     && match link {
                         Link::Argument(_) => false,
                         Link::None => true,
+ Link::Part => known.name == name,
                         _ => known.name == name || holders.len() == 1,
                     }
             };
@@ -221,6 +226,11 @@ impl Unit<'_> {
         };
         for (at, parameter) in constructor.iter().flat_map(|own| &own.signature.parameters).enumerate() {
             add(&parameter.ty, [parameter.notes.name.as_deref(), None], Link::Argument(at));
+            let bundle = program.record(parameter.ty.target().unwrap_or(&parameter.ty));
+            let bundle = bundle.filter(|_| collaborator(program, &parameter.ty).is_none());
+            for member in bundle.into_iter().flat_map(|own| super::passing::members(program, own)) {
+                add(&member.ty, [Some(&member.name), None], Link::Part);
+            }
         }
         for Operation { function, .. } in operations.iter().filter(|own| says(&own.function.name, names::LINKS)) {
             let words = names::words(&function.name);

@@ -22,6 +22,7 @@ mod sites;
 mod stub;
 mod sync;
 mod unit;
+mod usage;
 
 use crate::{Architecture, Changes, Checked, Config, Stimulation};
 use reflect::{Outline, short_name};
@@ -49,7 +50,7 @@ fn needed(unit: &Unit<'_>, sources: &[PathBuf]) -> Vec<PathBuf> {
 ///
 /// A unit that does not compile gets settings too, since those are where its flags go.
 pub fn configure(paths: &[PathBuf], unit: &str, folder: &Path, sources: &Sources) -> Checked<Option<Config>> {
-    let Some((mut config, companions)) = find::locate(paths, unit, folder) else {
+    let Some((mut config, mut companions)) = find::locate(paths, unit, folder) else {
         let stems: Vec<_> = paths.iter().flat_map(|path| find::list(path)).map(|path| find::stem(&path)).collect();
         let error = Diagnostic::error(source::Span::NONE, format!("there is no unit `{unit}` under the paths"))
             .hint("name a C++ class, or a C module as its header is named")
@@ -58,16 +59,20 @@ pub fn configure(paths: &[PathBuf], unit: &str, folder: &Path, sources: &Sources
     };
     loop {
         let architecture = Architecture::planned(folder, ".", &config, sources)?;
-        let Ok(unit) = Unit::read(&architecture) else { return Ok(Some(config)) };
-        let more = needed(&unit, &companions);
-        if more.is_empty() {
+        let Ok(unit) = Unit::read(&architecture) else {
+            // A class whose source builds only for its target is left to stubs.
+            let Some(last) = config.build.others.pop() else { return Ok(Some(config)) };
+            companions.retain(|path| Architecture::relative(folder, path) != last);
+            continue;
+        };
+        let Some(more) = needed(&unit, &companions).into_iter().next() else {
             if unit.class.as_ref().is_some_and(|class| class.ports.is_empty()) {
                 config.stimulation = Stimulation::Direct;
             }
             config.arguments.extend(context::Context::of(&unit).into_iter().flat_map(|own| own.builder.constants));
             return Ok(Some(config));
-        }
-        config.build.others.extend(more.iter().map(|path| Architecture::relative(folder, path)));
+        };
+        config.build.others.push(Architecture::relative(folder, &more));
     }
 }
 

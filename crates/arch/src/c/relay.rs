@@ -54,7 +54,12 @@ impl<'u> Relay<'u> {
         let handle = unit.handle.as_ref().filter(|handle| handle.is_made_by(function));
         let made =
             handle.and_then(|handle| slots.iter().position(|slot| slot.ty.pointee().is_some_and(|to| handle.is(to))));
-        let arguments = builder.arguments(&slots, &|at| (Some(at) == made).then(|| "&made".to_owned()))?;
+        let mut arguments = builder.arguments(&slots, &|at| (Some(at) == made).then(|| "&made".to_owned()))?;
+        for (at, argument) in arguments.iter_mut().enumerate().filter(|(at, _)| slots[*at].ty.pointee().is_some()) {
+            if unit.expects_null(function, at) && *argument != builder.null() && Some(at) != made {
+                *argument = format!("TICKRIG_OR_NULL(\"{name}.{}\", {argument})", slots[at].name);
+            }
+        }
         let call = format!("{callee}({})", arguments.join(", "));
         let result = &function.signature.result;
         let mut relay = Self { body: builder.before.clone(), builder, result: Type::Void };

@@ -45,7 +45,7 @@ impl Sites {
             }
             let inside =
                 reflect::split_list(&program.tokens[at + 2..reflect::closing(&program.tokens, at + 1).max(at + 2)]);
-            let Some(name) = inside.first().filter(|own| own.len() == 1).and_then(|own| own[0].string()) else {
+            let Some(name) = &inside.first().and_then(|own| own.iter().map(Token::string).collect::<Option<String>>()) else {
                 return Err(error(
                     program,
                     at,
@@ -64,7 +64,7 @@ impl Sites {
     fn stub(&mut self, program: &Program, at: usize, name: &str) -> Checked<()> {
         let (mut parameters, mut gives) = (Vec::new(), Vec::new());
         // After `tickrig_stub("name");`, each argument has a block.
-        let mut open = at + 5;
+        let mut open = reflect::closing(&program.tokens, at + 1) + 2;
         while program.tokens.get(open).is_some_and(|token| token.text == "{") {
             let close = reflect::closing(&program.tokens, open);
             let block = &program.tokens[open..close];

@@ -123,14 +123,11 @@ fn learn(lessons: &mut Lessons, words: &str, plan: &Plan<'_>, draft: &Draft, wri
 }
 
 fn misfit(unit: &Unit<'_>, error: BuildError) -> Diagnostic {
-    let Some((_, words)) = error.message.split_once('\n') else { return error.at(Span::NONE) };
-    // Nobody knows the probe, through which every file is included.
-    let is_probe = |line: &&str| line.contains("/probe.c") && line.contains("from ");
-    let words: Vec<_> = words.lines().filter(|line| !is_probe(line)).collect();
+    let Some(words) = super::unit::compilers_words(&error) else { return error.at(Span::NONE) };
     let name = &unit.architecture.config.unit;
     Diagnostic::error(
         unit.architecture.span(name),
-        format!("the test architecture of `{name}` does not compile:\n{}", words.join("\n")),
+        format!("the test architecture of `{name}` does not compile:\n{words}"),
     )
     .hint(
         "mend those lines; a relay or stub that no longer fits may be deleted, and `tickrig arch sync` writes it anew",

@@ -7,7 +7,7 @@ use super::{find, flags};
 use crate::{Architecture, Checked};
 use native::{BuildError, Language};
 use rayon::prelude::*;
-use reflect::{Depth, Function, Prober, Program, Symbol, Token, include};
+use reflect::{Depth, Function, Prober, Program, Symbol, include};
 use source::Diagnostic;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -40,10 +40,16 @@ pub struct Unit<'a> {
     written: BTreeSet<String>,
 }
 
+/// What the compiler said, without the lines on the probe through which every file is included.
+pub fn compilers_words(error: &BuildError) -> Option<String> {
+    let is_probe = |line: &&str| line.contains("/probe.c") && line.contains("from ");
+    Some(error.message.split_once('\n')?.1.lines().filter(|line| !is_probe(line)).collect::<Vec<_>>().join("\n"))
+}
+
 /// A failure of the unit's own files, which the settings may be the cause of.
 pub fn unbuilt(architecture: &Architecture, error: BuildError) -> Diagnostic {
     let unit = &architecture.config.unit;
-    let Some((_, words)) = error.message.split_once('\n') else { return error.at(architecture.span(unit)) };
+    let Some(words) = compilers_words(&error) else { return error.at(architecture.span(unit)) };
     let hint = "mend it, or give `flags`, `compile-commands` or `shadow` under [build] in arch.toml";
     Diagnostic::error(architecture.span(unit), format!("`{unit}` does not compile:\n{words}")).hint(hint)
 }
@@ -60,27 +66,6 @@ fn listed(architecture: &Architecture, paths: &[PathBuf]) -> Checked<Vec<PathBuf
         files.extend(found.into_iter().filter(|file| !files.contains(file)).collect::<Vec<_>>());
     }
     Ok(files)
-}
-
-/// The names that are assigned or stepped, or whose address is taken.
-fn written_names(tokens: &[Token]) -> impl Iterator<Item = String> {
-    let text = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map_or("", |token| token.text.as_str());
-    let is_written = move |&at: &usize| {
-        let mut first = at;
-        while first >= 2 && ["->", "."].contains(&text(Some(first - 1))) {
-            first -= 2;
-        }
-        let (far, before, after) = (text(first.checked_sub(2)), text(first.checked_sub(1)), text(Some(at + 1)));
-        let is_declared =
-            first == at && at > 0 && tokens[at - 1].is_word() && !["else", "return", "do"].contains(&before);
-        let assigns = after.ends_with('=') && !["==", "!=", "<="].contains(&after)
-            || ["<", ">"].contains(&after) && text(Some(at + 3)) == "="
-            || after == "<" && text(Some(at + 2)) == "<=";
-        let is_stepped = [before, after].iter().any(|sign| ["++", "--"].contains(sign));
-        let is_lent = before == "&" && ["(", ",", "=", ")"].contains(&far);
-        tokens[at].is_word() && !["->", "."].contains(&after) && (assigns && !is_declared || is_stepped || is_lent)
-    };
-    (0..tokens.len()).filter(is_written).map(|at| tokens[at].text.clone())
 }
 
 impl<'a> Unit<'a> {
@@ -121,7 +106,7 @@ impl<'a> Unit<'a> {
             written,
         };
         let probe = if is_cpp { unit.read_class()? } else { unit.read_module().map_err(failed)? };
-        unit.written = unit.programs().flat_map(|program| written_names(&program.tokens)).collect();
+        unit.written = unit.programs().flat_map(|program| super::usage::written_names(&program.tokens)).collect();
         unit.required = required::read(&mut unit, &probe).map_err(failed)?;
         Ok(unit)
     }
@@ -194,6 +179,20 @@ impl<'a> Unit<'a> {
     /// Whether the unit's code seems to change a variable or member of this name.
     pub fn writes(&self, name: &str) -> bool {
         self.written.contains(name)
+    }
+
+    /// Whether an operation's code asks if this parameter is null, other than to assert that it is not.
+    pub fn expects_null(&self, function: &Function, parameter: usize) -> bool {
+        let is_operation = self.operations.iter().any(|own| std::ptr::eq(&own.function, function));
+        let class = reflect::short_name(function.scope.trim_end_matches(':'));
+        let asks = |program: &Program| {
+            let is_it = |own: &&reflect::Declaration| own.has_body && own.name == function.name
+                && own.parameters.len() == function.signature.parameters.len()
+                && reflect::short_name(own.scope.trim_end_matches(':')) == class;
+            let own = program.outline.functions.iter().find(is_it)?;
+            Some(super::usage::is_tested_first(&program.tokens[own.tokens.clone()], own.parameters[parameter].name.as_ref()?))
+        };
+        is_operation && self.programs().find_map(asks).unwrap_or(false)
     }
 
     /// The line with which a component includes a header: by its name in an include folder, else by its path.
