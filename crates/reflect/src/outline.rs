@@ -189,7 +189,7 @@ fn declaration(all: &[Token], range: Range<usize>, scope: &str) -> Option<Declar
     let after = |words: &[&str]| {
         tail.windows(words.len()).any(|window| window.iter().zip(words).all(|(token, word)| token.text == *word))
     };
-    
+
     Some(Declaration {
         scope: format!("{scope}{own_scope}"),
         name,

@@ -76,7 +76,9 @@ impl Program {
 
     /// A callback's signature, with the names that the declaration of this pointer or typedef gives its parameters.
     pub fn named_by(&self, name: &str, signature: &Signature) -> Signature {
-        let open = |at: usize| (at + 1..at + 3).take_while(|&at| at < self.tokens.len()).find(|&at| self.tokens[at].text != ")");
+        let open = |at: usize| {
+            (at + 1..at + 3).take_while(|&at| at < self.tokens.len()).find(|&at| self.tokens[at].text != ")")
+        };
         let opens = (0..self.tokens.len()).filter(|&at| self.tokens[at].text == name).filter_map(open);
         let mut lists = opens.filter(|&open| self.tokens[open].text == "(").map(|open| parameters(&self.tokens, open));
         let mut named = signature.clone();

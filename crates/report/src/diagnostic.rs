@@ -12,7 +12,9 @@ pub fn diagnostic(out: &mut dyn Write, diagnostic: &Diagnostic, sources: &Source
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
-    let title = Group::with_title(level.clone().primary_title(shorten(&diagnostic.message)));
+    // The lines after a colon are another program's output, such as a compiler's.
+    let (message, output) = diagnostic.message.split_once(":\n").unwrap_or((&diagnostic.message, ""));
+    let title = Group::with_title(level.clone().primary_title(shorten(message)));
     let mut groups = with_place(title, level, sources.locate(diagnostic.span));
     if let Some(hint) = &diagnostic.hint
         && let Some(last) = groups.pop()
@@ -29,6 +31,7 @@ pub fn diagnostic(out: &mut dyn Write, diagnostic: &Diagnostic, sources: &Source
     for group in groups {
         writeln!(out, "{}", renderer.render(&[group]))?;
     }
+    output.lines().try_for_each(|line| writeln!(out, "{}", shorten(line)))?;
     writeln!(out)
 }
 

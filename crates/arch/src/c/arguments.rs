@@ -118,7 +118,12 @@ impl<'u> Builder<'u> {
 
     /// A variable that a table can check after the call.
     pub fn keep(&mut self, name: &str, ty: &Type) -> String {
-        let name = self.names.fresh(&join(&self.owner, name));
+        let mut name = join(&self.owner, name);
+        // In C it is a global, and `encode_result` may well be the type of `encode`'s result.
+        if !self.unit.is_cpp() && self.unit.programs().any(|own| own.tokens.iter().any(|token| token.text == name)) {
+            name += "_value";
+        }
+        let name = self.names.fresh(&name);
         self.kept.push(Slot::new(&name, ty.plain()));
         name
     }
@@ -352,6 +357,8 @@ impl<'u> Builder<'u> {
                 Type::Pointer(_) if self.is_output(slot) => {
                     Ok(format!("&{}", self.local(name, to.plain(), &self.null())))
                 }
+                // No source of the unit knows this class, so none can use the object.
+                _ if self.is_fixed && program.record(to).is_some_and(|own| !own.is_complete) => Ok(self.null()),
                 _ => self.object(slot, to, prefix),
             },
             _ => self.object(slot, ty.value(), prefix).map(|object| moved(format!("*{object}"))),
@@ -524,9 +531,14 @@ impl<'u> Builder<'u> {
         let is_vague = !slot.is_named
             || names::words(&slot.name).iter().all(|word| says(word, "cb callback fn func function f handler"));
         let name = if is_vague { join(&self.owner, &slot.name) } else { slot.name.clone() };
-        let alias = slot.ty.layers().chain(slot.ty.pointee()).find_map(|ty| if let Type::Typedef(name, _) = ty { Some(name) } else { None });
+        let alias = slot
+            .ty
+            .layers()
+            .chain(slot.ty.pointee())
+            .find_map(|ty| if let Type::Typedef(name, _) = ty { Some(name) } else { None });
         let signature = &self.unit.program.named_by(&reflect::short_name(alias.unwrap_or(&slot.name)), signature);
-        if self.unit.is_cpp() { let lambda = super::stub::Stub::new(self.unit, &name, signature).lambda();
+        if self.unit.is_cpp() {
+            let lambda = super::stub::Stub::new(self.unit, &name, signature).lambda();
             let own = self.names.fresh(&slot.name);
             self.before.push(format!("auto {own} = {lambda};"));
             return own;

@@ -90,6 +90,31 @@ impl Unit<'_> {
             rest = format!("{template}{0} *tickrig_unit[sizeof({template}{0}) > 0];\n", &wanted[at..]);
         }
         // A header may only name a class that its source includes.
+        let mut is_read = rest.is_empty();
+        while self.add_defining_headers(&program) || !is_read {
+            (text, program) = self.read_headers(&rest).map_err(failed)?;
+            is_read = true;
+        }
+
+        let instance = program.variable("tickrig_unit").and_then(|unit| match unit.ty.bare() {
+            Type::Array(pointer, _) => pointer.pointee()?.record(),
+            _ => None,
+        });
+        let name = instance.unwrap_or(&template).to_owned();
+        self.program = program;
+        let record = self.program.records.get(&name).filter(|record| record.is_complete).ok_or_else(|| {
+            let hint = format!("for a template, give its arguments too: `{wanted}<int, 8>`");
+            Diagnostic::error(architecture.span(wanted), format!("the compiler knows no class `{name}`")).hint(hint)
+        })?;
+        let (operations, ports) = self.provided(record);
+        let mut class = Class { name, constructors: self.ways_to_make(record), collaborators: Vec::new(), ports };
+        class.collaborators = self.collaborators(record, class.constructors.first(), &operations);
+        (self.operations, self.class) = (operations, Some(class));
+        Ok(text)
+    }
+
+    /// Adds the headers through which the sources know the classes that `program` only names. Gives whether there are any.
+    fn add_defining_headers(&mut self, program: &Program) -> bool {
         let known = self.headers.len();
         for (_, source) in &self.sources {
             let is_needed = |class: &&reflect::Class| {
@@ -108,24 +133,7 @@ impl Unit<'_> {
                 }
             }
         }
-        if self.headers.len() > known || !rest.is_empty() {
-            (text, program) = self.read_headers(&rest).map_err(failed)?;
-        }
-        let instance = program.variable("tickrig_unit").and_then(|unit| match unit.ty.bare() {
-            Type::Array(pointer, _) => pointer.pointee()?.record(),
-            _ => None,
-        });
-        let name = instance.unwrap_or(&template).to_owned();
-        self.program = program;
-        let record = self.program.records.get(&name).filter(|record| record.is_complete).ok_or_else(|| {
-            let hint = format!("for a template, give its arguments too: `{wanted}<int, 8>`");
-            Diagnostic::error(architecture.span(wanted), format!("the compiler knows no class `{name}`")).hint(hint)
-        })?;
-        let (operations, ports) = self.provided(record);
-        let mut class = Class { name, constructors: self.ways_to_make(record), collaborators: Vec::new(), ports };
-        class.collaborators = self.collaborators(record, class.constructors.first(), &operations);
-        (self.operations, self.class) = (operations, Some(class));
-        Ok(text)
+        self.headers.len() > known
     }
 
     /// With all its namespaces.
@@ -216,7 +224,7 @@ impl Unit<'_> {
                     && match link {
                         Link::Argument(_) => false,
                         Link::None => true,
- Link::Part => known.name == name,
+                        Link::Part => known.name == name,
                         _ => known.name == name || holders.len() == 1,
                     }
             };

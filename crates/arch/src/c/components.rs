@@ -130,19 +130,7 @@ impl<'u> Plan<'u> {
         let (unit, class) = (self.unit, format!("TC_{name}"));
         let record = &unit.program.records[base];
         let mut opening = format!("class {class} : public {base} {{\npublic:\n{}", self.link());
-        let mut ways: Vec<_> = class::constructors(record).collect();
-        ways.sort_by_key(|own| own.signature.parameters.len());
-        let arguments = |constructor: &&Function| {
-            let mut builder = Builder::new(unit, "", true);
-            let built = builder.arguments(&Slot::all(&constructor.signature.parameters), &|_| None).ok()?;
-            let value = |own: String| {
-                builder.constants.iter().find(|(name, _)| *name == own).map_or(own, |(_, value)| value.clone())
-            };
-            (builder.before.len() == builder.constants.len()).then(|| built.into_iter().map(value).collect::<Vec<_>>())
-        };
-        if let Some(arguments) = ways.iter().find_map(arguments).filter(|arguments| !arguments.is_empty()) {
-            opening += &format!("\n    {class}() : {base}({}) {{}}\n", arguments.join(", "));
-        }
+        opening.extend(base_initialiser(unit, record).map(|own| format!("\n    {class}() : {own} {{}}\n")));
         let pieces = self.overrides(record, &class, name, |own| own.notes.is_pure || own.access == Access::Public);
         let component = self.component(&format!("{class}.h"), &format!("Stands in for the unit's `{name}`."));
         (component.class, component.pieces) = (Some((class, opening, "};\n".to_owned())), pieces);
@@ -191,25 +179,28 @@ impl<'u> Plan<'u> {
                 let (stub, path) =
                     (Stub::new(unit, &name, &function.signature), format!("{}{}", function.scope, function.name));
                 let count = siblings.iter().filter(|own| own.name == function.name).count();
-                let mut piece =
-                    if function.is_destructor() || class.is_some_and(|class| short_name(class) == function.name) {
-                        let text = format!("{} {{}}\n", stub.bare_head(&path, &tail(function)));
-                        Piece {
-                            scope: function.scope.clone(),
-                            name: function.name.clone(),
-                            what: format!("an empty `{path}`"),
-                            text,
-                            ..Piece::default()
-                        }
-                    } else {
-                        stub_piece(
-                            &function.scope,
-                            &function.name,
-                            &name,
-                            &format!("{linkage}{}", stub.head(&path, &tail(function))),
-                            &stub,
-                        )
-                    };
+                let mut piece = if function.is_destructor()
+                    || class.is_some_and(|class| short_name(class) == function.name)
+                {
+                    let record = class.filter(|_| !function.is_destructor()).map(|class| &unit.program.records[class]);
+                    let first = record.map(|record| initialisers(unit, record)).unwrap_or_default();
+                    let text = format!("{}{first} {{}}\n", stub.bare_head(&path, &tail(function)));
+                    Piece {
+                        scope: function.scope.clone(),
+                        name: function.name.clone(),
+                        what: format!("an empty `{path}`"),
+                        text,
+                        ..Piece::default()
+                    }
+                } else {
+                    stub_piece(
+                        &function.scope,
+                        &function.name,
+                        &name,
+                        &format!("{linkage}{}", stub.head(&path, &tail(function))),
+                        &stub,
+                    )
+                };
                 if function.notes.never_returns {
                     piece.text.insert_str(piece.text.len() - "}\n".len(), "    __builtin_trap();\n");
                 }
@@ -311,6 +302,35 @@ impl<'u> Plan<'u> {
             self.provider(port.as_deref()).pieces.push(piece);
         }
     }
+}
+
+/// `Base(10, 1)`, for a base whose constructors all take arguments.
+fn base_initialiser(unit: &Unit<'_>, base: &Record) -> Option<String> {
+    let mut ways: Vec<_> = class::constructors(base).collect();
+    ways.sort_by_key(|own| own.signature.parameters.len());
+    let arguments = |constructor: &&Function| {
+        let mut builder = Builder::new(unit, "", true);
+        let built = builder.arguments(&Slot::all(&constructor.signature.parameters), &|_| None).ok()?;
+        let constant =
+            |own: &String| builder.constants.iter().find(|(name, _)| name == own).map(|(_, value)| value.clone());
+        let value = |own: String| constant(&own).unwrap_or(own);
+        (builder.before.len() == builder.constants.len()).then(|| built.into_iter().map(value).collect::<Vec<_>>())
+    };
+    let arguments = ways.iter().find_map(arguments).filter(|arguments| !arguments.is_empty())?;
+    Some(format!("{}({})", base.name, arguments.join(", ")))
+}
+
+/// What a constructor that does nothing must initialise all the same.
+fn initialisers(unit: &Unit<'_>, record: &Record) -> String {
+    let program = &unit.program;
+    let bases = record.bases.iter().filter_map(|(base, _)| base_initialiser(unit, program.records.get(base)?));
+    let member = |own: &reflect::Member| match (own.ty.referent(), program.record(&own.ty)) {
+        (Some(to), _) => Some(format!("{}(*TICKRIG_ARRAY({to}, 1))", own.name)),
+        (_, Some(class)) => Some(format!("{}({})", own.name, base_initialiser(unit, class)?)),
+        _ => own.ty.is_const().then(|| format!("{}()", own.name)),
+    };
+    let all: Vec<_> = bases.chain(record.members.iter().filter_map(member)).collect();
+    if all.is_empty() { String::new() } else { format!(" : {}", all.join(", ")) }
 }
 
 /// What follows a method's parameters.

@@ -164,7 +164,7 @@ impl<'u> Context<'u> {
             ""
         };
         self.create.push(format!("{target}{}({});", function.name, arguments.join(", ")));
-        self.destroy.extend(handle.destroy.iter().map(|destroy| format!("if (itsSUT) {destroy}(itsSUT);")));
+        self.destroy.extend(handle.end().map(|end| format!("if (itsSUT) {end}")));
         Ok(())
     }
 

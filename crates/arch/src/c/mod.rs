@@ -94,9 +94,7 @@ pub fn load(architecture: &Architecture) -> Checked<Loaded> {
             Ok(binding)
         }
         // What is yet to be added may be all that is wrong.
-        Err(errors) if !changes.is_empty() => {
-            Err(changes.out_of_date(architecture).into_iter().chain(errors).collect())
-        }
+        Err(errors) if !changes.is_empty() => Err(errors),
         Err(errors) => {
             changes
                 .problems

@@ -16,11 +16,18 @@ pub struct Handle {
     pub create: Option<String>,
     pub start: Option<String>,
     pub destroy: Option<String>,
+    /// The last one takes the pointer's address.
+    is_ended_by_address: bool,
 }
 
 impl Handle {
     pub fn is(&self, ty: &Type) -> bool {
         ty.pointee().and_then(Type::record) == Some(&self.record)
+    }
+
+    /// The call that ends `itsSUT`.
+    pub fn end(&self) -> Option<String> {
+        Some(format!("{}({}itsSUT);", self.destroy.as_ref()?, if self.is_ended_by_address { "&" } else { "" }))
     }
 
     /// Whether a function gives a new one, as its result or through a parameter.
@@ -52,7 +59,14 @@ impl Handle {
                 unit.program.records.get(name).filter(|record| !record.is_system && !name.contains("_IO_FILE"))?;
             let changing = || uses.iter().filter(|(_, ty)| !ty.pointee().is_some_and(Type::is_const));
             let ty = changing().next()?.1.plain().clone();
-            let mut handle = Self { ty, record: name.to_owned(), create: None, start: None, destroy: None };
+            let mut handle = Self {
+                ty,
+                record: name.to_owned(),
+                create: None,
+                start: None,
+                destroy: None,
+                is_ended_by_address: false,
+            };
             let plainest = |function: &&Function| (function.name.len(), function.signature.parameters.len());
             let named = |list| changing().map(|(own, _)| *own).filter(|own| says(&own.name, list)).min_by_key(plainest);
             let makers = functions()
@@ -83,7 +97,10 @@ impl Handle {
                 !record.is_complete || is_used_further && (create.or(start).is_some() || is_state && uses.len() > 1);
             handle.create = create.map(|own| own.name.clone());
             handle.start = start.filter(|_| create.is_none()).map(|own| own.name.clone());
-            handle.destroy = end.map(|own| own.name.clone());
+            let takes_address = |own: &&Function| matches!(&own.signature.parameters[..], [only] if only.ty.pointee().is_some_and(|to| handle.is(to)));
+            let by_address = functions().filter(takes_address).find(|own| says(&own.name, names::ENDS));
+            handle.is_ended_by_address = end.is_none();
+            handle.destroy = end.or(by_address).map(|own| own.name.clone());
             (is_handle && (record.is_complete || create.is_some())).then_some((uses.len(), handle))
         };
         uses.into_iter().filter_map(candidate).max_by_key(|(count, _)| *count).map(|(_, handle)| handle)

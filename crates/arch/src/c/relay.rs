@@ -7,6 +7,9 @@ use super::stub::block;
 use super::unit::Unit;
 use reflect::{Function, Standard, Type};
 
+/// A longer head has a line for each parameter.
+const WIDEST: usize = 110;
+
 pub struct Relay<'u> {
     pub builder: Builder<'u>,
     pub result: Type,
@@ -68,8 +71,7 @@ impl<'u> Relay<'u> {
             Some(handle) => {
                 let first = if made.is_some() { "NULL" } else { &call };
                 relay.body.push(format!("{} = {first};", handle.ty.declare("made")));
-                let end =
-                    handle.destroy.as_ref().map(|destroy| format!("if (itsSUT && itsSUT != made) {destroy}(itsSUT);"));
+                let end = handle.end().map(|end| format!("if (itsSUT && itsSUT != made) {end}"));
                 let replace = end.into_iter().chain(["itsSUT = made;".to_owned()]).collect::<Vec<_>>();
                 relay.builder.after.push(block("if (made)", &replace));
                 if made.is_some() { relay.finish(&call, result) } else { relay.finish("made", result) }
@@ -129,7 +131,12 @@ impl<'u> Relay<'u> {
             .map(|own| format!("{}{};\n", own.ty.declare(&own.name), if is_cpp { "{}" } else { "" }));
         let inputs: Vec<_> = self.builder.inputs.iter().map(|own| own.ty.declare(&own.name)).collect();
         let inputs = if inputs.is_empty() && !is_cpp { "void".to_owned() } else { inputs.join(", ") };
-        let head = format!("{mark}{}", self.result.declare(&format!("{name}({inputs})")));
+        let mut head = format!("{mark}{}", self.result.declare(&format!("{name}({inputs})")));
+        if head.len() > WIDEST {
+            let lines: Vec<_> =
+                self.builder.inputs.iter().map(|own| format!("\n        {}", own.ty.declare(&own.name))).collect();
+            head = head.replace(&inputs, &lines.join(","));
+        }
         format!("{}{}\n", kept.collect::<String>(), block(&head, &self.body))
     }
 }

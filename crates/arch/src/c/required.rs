@@ -122,6 +122,10 @@ pub fn read(unit: &mut Unit<'_>, header_probe: &str) -> Result<Vec<Required>, Bu
 fn methods(unit: &Unit<'_>, open: &BTreeSet<Symbol>) -> Vec<Required> {
     let Some(class) = &unit.class else { return Vec::new() };
     let collaborators = class.collaborators.iter().filter_map(|own| unit.program.records.get(&own.class));
+    let is_called = |own: &&reflect::Record| {
+        own.name != class.name && open.iter().any(|symbol| symbol.scope.strip_suffix("::") == Some(&own.name))
+    };
+    let collaborators = collaborators.chain(unit.program.records.values().filter(is_called));
     let bases: BTreeSet<_> =
         collaborators.flat_map(|own| unit.program.lineage(own, false)).map(|own| &own.name).collect();
     let mut required = Vec::new();
@@ -130,7 +134,7 @@ fn methods(unit: &Unit<'_>, open: &BTreeSet<Symbol>) -> Vec<Required> {
             open.iter().filter(|symbol| symbol.scope.strip_suffix("::") == Some(&record.name)).collect();
         let is_needed = |method: &&Function| match record.name == class.name {
             true => method.is_virtual || called.iter().any(|symbol| symbol.name == method.name),
-            false => !called.is_empty() || bases.contains(&record.name),
+            false => bases.contains(&record.name),
         };
         let lacks_body =
             |method: &&Function| !method.notes.is_pure && !method.notes.is_deleted && !unit.has_body(method);

@@ -45,7 +45,8 @@ impl Sites {
             }
             let inside =
                 reflect::split_list(&program.tokens[at + 2..reflect::closing(&program.tokens, at + 1).max(at + 2)]);
-            let Some(name) = &inside.first().and_then(|own| own.iter().map(Token::string).collect::<Option<String>>()) else {
+            let Some(name) = &inside.first().and_then(|own| own.iter().map(Token::string).collect::<Option<String>>())
+            else {
                 return Err(error(
                     program,
                     at,

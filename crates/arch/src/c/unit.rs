@@ -54,6 +54,23 @@ pub fn unbuilt(architecture: &Architecture, error: BuildError) -> Diagnostic {
     Diagnostic::error(architecture.span(unit), format!("`{unit}` does not compile:\n{words}")).hint(hint)
 }
 
+/// An include, within a guard of its own if the header has none.
+fn once(header: &Path, line: String) -> String {
+    let tokens = find::tokens(header);
+    let words = |token: &reflect::Token| token.text.strip_prefix('#').map(|rest| reflect::lex(rest.as_bytes()));
+    let directives: Vec<_> = tokens.iter().filter_map(words).filter(|words| words.len() > 1).collect();
+    let is_guard = |pair: &[Vec<reflect::Token>]| {
+        pair[0][0].text.starts_with("if")
+            && pair[1][0].text == "define"
+            && pair[0].iter().any(|word| word.text == pair[1][1].text)
+    };
+    if directives.iter().any(|words| words[1].text == "once") || directives.windows(2).any(is_guard) {
+        return line;
+    }
+    let guard = format!("TICKRIG_HAS_{}", super::names::identifier(&find::stem(header)).to_uppercase());
+    format!("#ifndef {guard}\n#define {guard}\n{line}#endif\n")
+}
+
 fn listed(architecture: &Architecture, paths: &[PathBuf]) -> Checked<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -186,11 +203,17 @@ impl<'a> Unit<'a> {
         let is_operation = self.operations.iter().any(|own| std::ptr::eq(&own.function, function));
         let class = reflect::short_name(function.scope.trim_end_matches(':'));
         let asks = |program: &Program| {
-            let is_it = |own: &&reflect::Declaration| own.has_body && own.name == function.name
-                && own.parameters.len() == function.signature.parameters.len()
-                && reflect::short_name(own.scope.trim_end_matches(':')) == class;
+            let is_it = |own: &&reflect::Declaration| {
+                own.has_body
+                    && own.name == function.name
+                    && own.parameters.len() == function.signature.parameters.len()
+                    && reflect::short_name(own.scope.trim_end_matches(':')) == class
+            };
             let own = program.outline.functions.iter().find(is_it)?;
-            Some(super::usage::is_tested_first(&program.tokens[own.tokens.clone()], own.parameters[parameter].name.as_ref()?))
+            Some(super::usage::is_tested_first(
+                &program.tokens[own.tokens.clone()],
+                own.parameters[parameter].name.as_ref()?,
+            ))
         };
         is_operation && self.programs().find_map(asks).unwrap_or(false)
     }
@@ -212,8 +235,11 @@ impl<'a> Unit<'a> {
                 };
                 format!("#include <{}>\n", name.display())
             }
-            _ => include(
-                &short.map_or_else(|| Architecture::relative(&self.architecture.folder, header), Path::to_owned),
+            _ => once(
+                header,
+                include(
+                    &short.map_or_else(|| Architecture::relative(&self.architecture.folder, header), Path::to_owned),
+                ),
             ),
         }
     }

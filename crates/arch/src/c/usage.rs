@@ -27,7 +27,9 @@ pub fn written_names(tokens: &[Token]) -> impl Iterator<Item = String> {
 pub fn is_tested_first(function: &[Token], name: &str) -> bool {
     let body = function.iter().map(|token| token.text.as_str()).skip_while(|&text| text != "{");
     let words: Vec<_> = body.filter(|text| !["(", ")", "void", "*"].contains(text)).collect();
-    let Some(at) = (1..words.len()).find(|&at| words[at] == name && !["->", "."].contains(&words[at - 1])) else { return false };
+    let Some(at) = (1..words.len()).find(|&at| words[at] == name && !["->", "."].contains(&words[at - 1])) else {
+        return false;
+    };
     let is_null = |word: &str| ["0", "nullptr", "__null"].contains(&word);
     let is_test = match (&words[..at], &words[at + 1..]) {
         (_, ["->" | "[", ..]) => false,
@@ -38,7 +40,9 @@ pub fn is_tested_first(function: &[Token], name: &str) -> bool {
     let start = words[..at].iter().rposition(|word| [";", "{", "}"].contains(word)).unwrap_or(0);
     let statement: Vec<_> = words[start + 1..].iter().take_while(|&&word| word != ";").collect();
     let is_fatal = statement.iter().any(|word| super::names::says(word, "assert abort panic fatal while for exit"));
-    let is_dereferenced = function.windows(3).any(|own| !own[0].is_word() && own[1].text == "*" && own[2].text == name && own[2].line <= first_line(function, name));
+    let is_dereferenced = function.windows(3).any(|own| {
+        !own[0].is_word() && own[1].text == "*" && own[2].text == name && own[2].line <= first_line(function, name)
+    });
     is_test && !is_fatal && !is_dereferenced && matches!(statement.first(), Some(&&("if" | "return")))
 }
 
@@ -51,8 +55,12 @@ fn first_line(function: &[Token], name: &str) -> u32 {
 mod tests {
     #[test]
     fn only_a_pointer_that_is_tested_before_its_use_may_be_null() {
-        let is_tested = |body: &str| super::is_tested_first(&reflect::lex(format!("int f(int *p)\n{{ {body} }}").as_bytes()), "p");
-        assert_eq!(["if (p == ((void *)0)) return 1;", "if (n && !p) return 1;", "if (p) n++;"].map(is_tested), [true; 3]);
+        let is_tested =
+            |body: &str| super::is_tested_first(&reflect::lex(format!("int f(int *p)\n{{ {body} }}").as_bytes()), "p");
+        assert_eq!(
+            ["if (p == ((void *)0)) return 1;", "if (n && !p) return 1;", "if (p) n++;"].map(is_tested),
+            [true; 3]
+        );
         let others = ["if (*p == 0) return 1;", "if (!p->x) return 1;", "*p = 1; if (!p) n++;", "if (!p) abort();"];
         assert_eq!(others.map(is_tested), [false; 4]);
     }

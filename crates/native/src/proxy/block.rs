@@ -6,6 +6,9 @@ use crate::{Field, Operation, Stub, Type};
 use ir::LINK;
 use st::architecture::{self as mark, Answer, attribute};
 
+/// A table knows that it cannot check a reference.
+const UNRECORDED: &str = "REFERENCE TO BYTE";
+
 struct Writer<'a> {
     binding: &'a Binding,
     names: &'a Names,
@@ -54,7 +57,7 @@ impl Writer<'_> {
     fn parameters<'f>(&self, method: &str, fields: impl Iterator<Item = Option<&'f Field>> + Clone) -> Vec<Declared> {
         let declare = |(name, field): (String, Option<&Field>)| {
             let Some(Field { ty, .. }) = field else {
-                return Declared { text: format!("{name} : REFERENCE TO BYTE;\n"), name, count: None };
+                return Declared { text: format!("{name} : {UNRECORDED};\n"), name, count: None };
             };
             let count = matches!(ty, Type::List(_)).then(|| format!("__{name}_count"));
             let counter = count.as_ref().map_or(String::new(), |count| format!(" {count} : UDINT;"));
@@ -93,16 +96,17 @@ impl Writer<'_> {
         let name = &self.names.stubs[index];
         let parameters = self.parameters(name, stub.parameters.iter().map(Option::as_ref));
         let recorded = parameters.iter().zip(&stub.parameters).filter(|(_, field)| field.is_some()).map(|(own, _)| own);
-        let passed = recorded.clone().flat_map(|own| [&own.name].into_iter().chain(&own.count));
+        let passed = parameters.iter().flat_map(|own| [&own.name].into_iter().chain(&own.count));
         format!(
             "{}{}\nMETHOD {name}\nVAR_INPUT\n{texts}END_VAR\nEND_METHOD\n\
-             METHOD PRIVATE __Stub{index}\nVAR\n{texts}END_VAR\n{}IF {} = 0 THEN THIS^.{name}({}); END_IF\nEND_METHOD\n",
+             METHOD PRIVATE __Stub{index}\nVAR\n{locals}END_VAR\n{}IF {} = 0 THEN THIS^.{name}({}); END_IF\nEND_METHOD\n",
             attribute(mark::STUB, &stub.name),
             attribute(mark::LIFELINE, &stub.component),
             self.linked_arguments(recorded),
             foreign(FETCH),
             passed.map(|name| format!("{name} := {name}")).collect::<Vec<_>>().join(", "),
             texts = texts(&parameters),
+            locals = texts(&parameters).replace(UNRECORDED, "BYTE"),
         )
     }
 }

@@ -5,6 +5,7 @@ mod calls;
 mod charts;
 mod checks;
 mod commands;
+mod components;
 mod coverage;
 mod durations;
 mod files;

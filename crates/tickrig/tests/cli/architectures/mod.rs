@@ -20,14 +20,14 @@ impl Folder {
     }
 
     #[track_caller]
-    fn expect(&self, arguments: &str, status: i32) -> Output {
+    pub fn expect(&self, arguments: &str, status: i32) -> Output {
         let output = self.run(arguments);
         assert_eq!(output.status, status, "{arguments}\n{}{}", output.out, output.err);
         output
     }
 
     #[track_caller]
-    fn edit(&self, file: &str, old: &str, new: &str) {
+    pub fn edit(&self, file: &str, old: &str, new: &str) {
         let text = self.read(file);
         assert!(text.contains(old), "{text}");
         self.write(file, text.replacen(old, new, 1).as_bytes());
@@ -39,19 +39,19 @@ impl Folder {
     }
 
     /// Makes this the unit's only table.
-    fn tests(&self, unit: &str, table: &str) -> &Self {
+    pub fn tests(&self, unit: &str, table: &str) -> &Self {
         self.write(&format!("arch/{unit}.csv"), format!("Testee,{unit}\n{}", unindented(table)).as_bytes());
         self
     }
 
     /// Generates a table for the branches, and gives it.
-    fn generated(&self, unit: &str) -> String {
+    pub fn generated(&self, unit: &str) -> String {
         self.expect(&format!("gen arch --unit {unit} --force --criteria branch --budget 30s"), 0);
         self.read(&format!("arch/{unit}.gen.csv"))
     }
 }
 
 #[track_caller]
-fn holds(text: &str, parts: &[&str]) {
+pub fn holds(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in\n{text}"));
 }

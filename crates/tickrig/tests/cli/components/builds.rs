@@ -12,7 +12,10 @@ fn firmware_builds_with_a_cross_compilers_commands_a_shadow_and_registers_wherev
     let folder = Folder::with(&[
         ("fw/src/led.h", "int led_on(void);\n"),
         ("fw/src/led.c", SOURCE),
-        ("fw/src/chip.h", "#pragma once\n#define PORT 0x40020000\nstatic inline void wait(void) { __asm__(\"wfi r9, r9\"); }\n"),
+        (
+            "fw/src/chip.h",
+            "#pragma once\n#define PORT 0x40020000\nstatic inline void wait(void) { __asm__(\"wfi r9, r9\"); }\n",
+        ),
         ("fw/boards/a/board.h", "#define PIN 2\n"),
         ("fw/build/compile_commands.json", commands),
     ]);

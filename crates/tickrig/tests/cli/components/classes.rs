@@ -36,10 +36,63 @@ fn a_template_an_abstract_unit_and_a_used_class_need_no_edit() {
         ("Sum.h", header),
         ("Clock.h", "#pragma once\nclass Clock { public: virtual int now() = 0; };\n"),
         ("Sum.cpp", "#include \"Sum.h\"\nint Sum::add(int part) { return sum += part; }\n"),
-        ("Task.cpp", "#include \"Sum.h\"\n#include \"Clock.h\"\nTask::Task(Clock *clock) : clock(clock) {}\nint Task::run() { return sum.add(work() + clock->now()); }\n"),
+        (
+            "Task.cpp",
+            "#include \"Sum.h\"\n#include \"Clock.h\"\nTask::Task(Clock *clock) : clock(clock) {}\nint Task::run() { return sum.add(work() + clock->now()); }\n",
+        ),
     ];
     Folder::built(&files, "Task").passes("Task", "Call,set Task.work,set clock.now,Result\nrun(),2,10,12\nrun(),,,24");
     let folder = Folder::built(&files, "Stack<short,1>");
     folder.write("arch/t.csv", b"Testee,\"Stack<short,1>\"\nCall,Result\npush(4),TRUE\npush(5),FALSE\n");
     folder.expect("test arch", 0);
+}
+
+#[test]
+fn collaborators_in_a_struct_unguarded_headers_and_classes_for_the_target_need_no_edit() {
+    let files = [
+        (
+            "Belt.h",
+            "#pragma once\n#include \"Out.h\"\nstruct Parts;\nclass Belt { Parts &parts; Out out; public: Belt(Parts &parts); int step(); };\n",
+        ),
+        ("Parts.h", "class Eye;\nclass Unused;\nstruct Parts { Eye *left, *right; Unused *unused; };\n"),
+        ("Eye.h", "class Eye { public: virtual int see() = 0; };\n"),
+        (
+            "Out.h",
+            "#pragma once\nclass Pin { public: Pin(int mask); };\nclass Out : public Pin { const int own; public: Out(int mask); void set(); };\n",
+        ),
+        ("Out.cpp", "#include <only_on_the_target.h>\nvoid Out::set() {}\n"),
+        (
+            "Belt.cpp",
+            "#include \"Belt.h\"\n#include \"Parts.h\"\n#include \"Eye.h\"\nBelt::Belt(Parts &parts) : parts(parts), out(1) {}\n\
+            int Belt::step() { out.set(); return parts.left->see() - parts.right->see(); }\n",
+        ),
+    ];
+    Folder::built(&files, "Belt").passes("Belt", "Call,set left.see,set right.see,Result\nstep(),7,2,5");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn clang_shows_what_gcc_shows() {
+    let files = [
+        ("a/oven.hpp", include_str!("oven.hpp")),
+        ("b/link.h", include_str!("link.h")),
+        ("b/link.c", include_str!("link.c")),
+        ("b/port.h", include_str!("port.h")),
+    ];
+    let folder = Folder::with(&files);
+    for (path, unit, file) in [("a", "Oven", "TC_probe.h"), ("b", "link", "TC_link.c")] {
+        folder.expect(&format!("arch new {path} --unit {unit} --out gcc-{unit}"), 0);
+        for command in [
+            format!("arch new {path} --unit {unit} --out {unit}"),
+            format!("gen {unit} --unit {unit} --budget 1s"),
+            format!("test {unit}"),
+        ] {
+            let output = folder.command(&command).env("CC", "clang").env("CXX", "clang++").output().unwrap();
+            assert!(
+                output.status.code() == Some(0) || command.starts_with("gen") && output.status.code() == Some(1),
+                "{output:?}"
+            );
+        }
+        assert_eq!(folder.read(&format!("{unit}/{file}")), folder.read(&format!("gcc-{unit}/{file}")));
+    }
 }

@@ -3,7 +3,11 @@
 use super::*;
 
 fn link() -> Folder {
-    let files = [("link.h", include_str!("link.h")), ("link.c", include_str!("link.c")), ("hal/port.h", include_str!("port.h"))];
+    let files = [
+        ("link.h", include_str!("link.h")),
+        ("link.c", include_str!("link.c")),
+        ("hal/port.h", include_str!("port.h")),
+    ];
     Folder::built(&files, "link")
 }
 
@@ -51,10 +55,10 @@ fn the_mark_and_the_stimulation_decide_what_generation_calls() {
     folder.edit("arch/TC_gate.c", "TICKRIG_RELAY int relay_gate_open(int code)", "int relay_gate_open(int code)");
     folder.append("arch/TC_gate.c", "TICKRIG_RELAY int knock(bool right) { return gate_open(right ? 77 : 0); }\n");
     let table = folder.generated("gate");
-    assert!(table.contains("knock(TRUE)") && !table.contains("gate_open("), "{table}");
+    assert!(table.contains("knock(right := TRUE)") && !table.contains("gate_open("), "{table}");
     folder.edit("arch/arch.toml", "stimulation = \"ports\"", "stimulation = \"direct\"");
     folder.edit("arch/arch.toml", "exclude = []", "exclude = [\"TC_gate.*\"]");
-    holds(&folder.generated("gate"), &["gate_open(77)"]);
+    holds(&folder.generated("gate"), &["gate_open(code := 77)"]);
 }
 
 #[test]
@@ -68,5 +72,20 @@ fn an_open_handle_is_set_up_and_a_module_may_have_several_sources() {
     folder.passes(
         "fifo",
         "Call,Result,set drain,Calls out,used\nfifo_get_free(),16\nfifo_init('a')\nfifo_put(65),0,9,none,1\nfifo_put(66),9,,drain(66)",
+    );
+}
+
+#[test]
+fn null_is_passed_where_it_is_asked_for_and_names_of_types_are_left_alone() {
+    let header = "typedef struct box *box_t;\ntypedef struct { int size; } box_pack_result;\nbox_t box_new(void);\n\
+        void box_free(box_t *box);\nbox_pack_result box_pack(box_t box, const char *label);\n";
+    let source = "#include \"box.h\"\n#include <stdlib.h>\nstruct box { int size; };\nbox_t box_new(void) { return calloc(1, 4); }\n\
+        void box_free(box_t *box) { free(*box); }\nbox_pack_result box_pack(box_t box, const char *label) {\n\
+        if (label == NULL) return (box_pack_result){-1};\nreturn (box_pack_result){++box->size}; }\n";
+    let folder = Folder::built(&[("box.h", header), ("box.c", source)], "box");
+    holds(&folder.read("arch/TestContext.c"), &["box_free(&itsSUT)"]);
+    folder.passes(
+        "box",
+        "Call,set box_pack.label.is_null,box_pack_result_value_size\nbox_pack('a'),,1\nbox_pack('a'),TRUE,-1",
     );
 }

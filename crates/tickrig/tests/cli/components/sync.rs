@@ -48,15 +48,22 @@ fn no_edit_is_lost_and_a_broken_component_stays_as_it_is() {
             let file = rng.choice(components(&folder).into_keys().collect::<Vec<_>>()).unwrap();
             match rng.u8(0..5) {
                 0 => add(&folder, &file, "/* Größe }; op9( */ // \"{\n"),
-                1 => folder.write(&file, folder.read(&file).replace("\r\n", "\n").replace('\n', "\r\n").trim_end().as_bytes()),
+                1 => folder
+                    .write(&file, folder.read(&file).replace("\r\n", "\n").replace('\n', "\r\n").trim_end().as_bytes()),
                 2 if is_cpp => add(&folder, &file, &format!("private: int own{round} = '}}';\n")),
                 3 if is_cpp => {
-                    let text = format!("#include \"../src/unit.h\"\nstruct TC_{round} {{ unit *itsSUT; int added{round}() {{ return itsSUT->op0(7); }} }};");
+                    let text = format!(
+                        "#include \"../src/unit.h\"\nstruct TC_{round} {{ unit *itsSUT; int added{round}() {{ return itsSUT->op0(7); }} }};"
+                    );
                     folder.write(&format!("arch/TC_{round}.h"), text.as_bytes());
                     calls += &format!("added{round}(),7\n");
                 }
                 _ => {
-                    add(&folder, &file, &format!("\n{} int helper{round}(void) {{ return 7; }}\n", if is_cpp { "public:" } else { "" }));
+                    add(
+                        &folder,
+                        &file,
+                        &format!("\n{} int helper{round}(void) {{ return 7; }}\n", if is_cpp { "public:" } else { "" }),
+                    );
                     calls += &format!("helper{round}(),7\n");
                 }
             }
@@ -76,7 +83,10 @@ fn no_edit_is_lost_and_a_broken_component_stays_as_it_is() {
             for (name, old) in &before {
                 let mut new = after[name].bytes();
                 assert!(old.bytes().all(|byte| new.any(|own| own == byte)), "seed {seed}: {old}\n{}", after[name]);
-                assert!(old.lines().all(|line| after[name].contains(line) || line.contains("};")), "seed {seed}: {name}");
+                assert!(
+                    old.lines().all(|line| after[name].contains(line) || line.contains("};")),
+                    "seed {seed}: {name}"
+                );
             }
             folder.expect("arch sync arch --check", 0);
         }
@@ -86,7 +96,8 @@ fn no_edit_is_lost_and_a_broken_component_stays_as_it_is() {
 
 #[test]
 fn a_relay_that_no_longer_fits_is_reported_while_new_ones_are_added() {
-    let folder = Folder::built(&[("unit.h", "int old(int a);\n"), ("unit.c", "int old(int a) { return a; }\n")], "unit");
+    let folder =
+        Folder::built(&[("unit.h", "int old(int a);\n"), ("unit.c", "int old(int a) { return a; }\n")], "unit");
     folder.write("src/unit.h", b"int fresh(int a);\n");
     folder.write("src/unit.c", b"int fresh(int a) { return a; }\n");
     holds(&folder.expect("test arch", 2).err, &["out of date"]);
