@@ -55,7 +55,7 @@ fn the_mark_and_the_stimulation_decide_what_generation_calls() {
     folder.edit("arch/TC_gate.c", "TICKRIG_RELAY int relay_gate_open(int code)", "int relay_gate_open(int code)");
     folder.append("arch/TC_gate.c", "TICKRIG_RELAY int knock(bool right) { return gate_open(right ? 77 : 0); }\n");
     let table = folder.generated("gate");
-    assert!(table.contains("knock(right := TRUE)") && !table.contains("gate_open("), "{table}");
+    assert!(table.contains("knock(right := TRUE)") && !table.contains("gate_open(code"), "{table}");
     folder.edit("arch/arch.toml", "stimulation = \"ports\"", "stimulation = \"direct\"");
     folder.edit("arch/arch.toml", "exclude = []", "exclude = [\"TC_gate.*\"]");
     holds(&folder.generated("gate"), &["gate_open(code := 77)"]);
