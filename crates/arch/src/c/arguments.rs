@@ -249,7 +249,7 @@ impl<'u> Builder<'u> {
         let of = slot.ty.pointee().map_or(&slot.ty, Type::plain);
         let count = self.input(&count.name, count.ty.plain());
         let room = if self.is_fixed { count.clone() } else { ELEMENTS.to_string() };
-        let array = self.local(&slot.name, &of.pointer(), &format!("TICKRIG_ARRAY({of}, {room})"));
+        let array = self.local(&slot.name, &of.pointer(), &format!("TICKRIG_ARRAY({}, {room})", passing::in_macro(of)));
         if self.is_fixed {
             return Ok((array, count));
         }
@@ -358,7 +358,11 @@ impl<'u> Builder<'u> {
                     Ok(format!("&{}", self.local(name, to.plain(), &self.null())))
                 }
                 // No source of the unit knows this class, so none can use the object.
-                _ if self.is_fixed && program.record(to).is_some_and(|own| !own.is_complete) => Ok(self.null()),
+                _ if (self.is_fixed || !self.within.is_empty())
+                    && program.record(to).is_some_and(|own| !own.is_complete) =>
+                {
+                    Ok(self.null())
+                }
                 _ => self.object(slot, to, prefix),
             },
             _ => self.object(slot, ty.value(), prefix).map(|object| moved(format!("*{object}"))),
@@ -531,12 +535,7 @@ impl<'u> Builder<'u> {
         let is_vague = !slot.is_named
             || names::words(&slot.name).iter().all(|word| says(word, "cb callback fn func function f handler"));
         let name = if is_vague { join(&self.owner, &slot.name) } else { slot.name.clone() };
-        let alias = slot
-            .ty
-            .layers()
-            .chain(slot.ty.pointee())
-            .find_map(|ty| if let Type::Typedef(name, _) = ty { Some(name) } else { None });
-        let signature = &self.unit.program.named_by(&reflect::short_name(alias.unwrap_or(&slot.name)), signature);
+        let signature = &super::stub::named_callback(self.unit, slot, signature);
         if self.unit.is_cpp() {
             let lambda = super::stub::Stub::new(self.unit, &name, signature).lambda();
             let own = self.names.fresh(&slot.name);

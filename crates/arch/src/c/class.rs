@@ -59,6 +59,12 @@ fn collaborator<'p>(program: &'p Program, ty: &Type) -> Option<&'p Record> {
     (!is_final && (is_service || methods.iter().any(|method| method.is_virtual))).then_some(record)
 }
 
+/// The members of a struct that is passed, among which there may be collaborators.
+fn bundled<'p>(program: &'p Program, ty: &Type) -> Vec<&'p reflect::Member> {
+    let bundle = program.record(ty.target().unwrap_or(ty)).filter(|_| collaborator(program, ty).is_none());
+    bundle.map(|own| super::passing::members(program, own)).unwrap_or_default()
+}
+
 /// Those that anybody may call, and that do not copy.
 pub fn constructors(record: &Record) -> impl Iterator<Item = &Function> {
     let copies =
@@ -234,9 +240,7 @@ impl Unit<'_> {
         };
         for (at, parameter) in constructor.iter().flat_map(|own| &own.signature.parameters).enumerate() {
             add(&parameter.ty, [parameter.notes.name.as_deref(), None], Link::Argument(at));
-            let bundle = program.record(parameter.ty.target().unwrap_or(&parameter.ty));
-            let bundle = bundle.filter(|_| collaborator(program, &parameter.ty).is_none());
-            for member in bundle.into_iter().flat_map(|own| super::passing::members(program, own)) {
+            for member in bundled(program, &parameter.ty) {
                 add(&member.ty, [Some(&member.name), None], Link::Part);
             }
         }
@@ -256,6 +260,9 @@ impl Unit<'_> {
         }
         for parameter in operations.iter().flat_map(|own| &own.function.signature.parameters) {
             add(&parameter.ty, [parameter.notes.name.as_deref(), None], Link::None);
+            for member in bundled(program, &parameter.ty) {
+                add(&member.ty, [Some(&member.name), None], Link::None);
+            }
         }
         found
     }

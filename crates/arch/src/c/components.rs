@@ -2,6 +2,7 @@
 
 use super::arguments::{Builder, ROOM};
 use super::class::{self, Collaborator};
+use super::handlers::Handlers;
 use super::passing::{self, Slot};
 use super::relay::{self, Relay, distinct_name};
 use super::required::{Need, Required};
@@ -87,11 +88,9 @@ impl<'u> Plan<'u> {
         if at == self.components.len() {
             let unit = self.unit;
             let includes = match unit.is_cpp() {
-                true => unit
-                    .headers
-                    .iter()
-                    .map(|own| unit.include(own))
-                    .chain(["#include \"tickrig.h\"\n".to_owned()])
+                true => ["#include \"tickrig.h\"\n".to_owned()]
+                    .into_iter()
+                    .chain(unit.headers.iter().map(|own| unit.include(own)))
                     .collect(),
                 false => vec![format!("#include \"{}\"\n", super::context::HEADER)],
             };
@@ -115,15 +114,19 @@ impl<'u> Plan<'u> {
         methods.retain(|own| own.is_virtual && !own.notes.is_final && !own.notes.is_deleted && is_wanted(own));
         let piece = |method: &&Function| {
             let name = format!("{port}.{}", distinct_name(method, methods.iter().copied()));
-            let stub = Stub::new(self.unit, &name, &method.signature);
+            let mut stub = Stub::new(self.unit, &name, &method.signature);
+            let Handlers { statements, pieces } =
+                Handlers::of(self.unit, &format!("{class}::"), &name, &method.signature);
+            stub.statements = statements;
             let head = stub.head(&method.name, &format!("{} override", tail(method)));
             let count = methods.iter().filter(|own| own.name == method.name).count();
-            Piece {
+            let own = Piece {
                 overload: Some((name.clone(), count)),
                 ..stub_piece(&format!("{class}::"), &method.name, &name, &head, &stub)
-            }
+            };
+            pieces.into_iter().chain([own])
         };
-        methods.iter().map(piece).collect()
+        methods.iter().flat_map(piece).collect()
     }
 
     fn stand_in(&mut self, Collaborator { name, class: base, .. }: &Collaborator) {
@@ -152,6 +155,7 @@ impl<'u> Plan<'u> {
     fn define(&mut self, Required { need, component, headers, is_plain }: &Required) {
         let unit = self.unit;
         let linkage = if *is_plain { "extern \"C\" " } else { "" };
+        let mut before = Vec::new();
         let mut piece = match need {
             Need::Variable(name, ty) => {
                 let sized =
@@ -176,7 +180,7 @@ impl<'u> Plan<'u> {
                 let class = function.scope.strip_suffix("::").filter(|class| unit.program.records.contains_key(*class));
                 let own = distinct_name(function, siblings.iter().copied());
                 let name = if class.is_some() { format!("{component}.{own}") } else { own };
-                let (stub, path) =
+                let (mut stub, path) =
                     (Stub::new(unit, &name, &function.signature), format!("{}{}", function.scope, function.name));
                 let count = siblings.iter().filter(|own| own.name == function.name).count();
                 let mut piece = if function.is_destructor()
@@ -193,6 +197,8 @@ impl<'u> Plan<'u> {
                         ..Piece::default()
                     }
                 } else {
+                    let Handlers { statements, pieces } = Handlers::of(unit, "", &name, &function.signature);
+                    (stub.statements, before) = (statements, pieces);
                     stub_piece(
                         &function.scope,
                         &function.name,
@@ -214,11 +220,13 @@ impl<'u> Plan<'u> {
             if is_unaware { format!("extern \"C\" {{\n{}}}\n", unit.include(header)) } else { unit.include(header) }
         };
         piece.includes = headers.iter().filter(|own| !unit.headers.contains(own)).map(include).collect();
-        if let Some(fallback) = &mut piece.fallback {
-            fallback.includes = piece.includes.clone();
+        for other in before.iter_mut().chain(piece.fallback.as_deref_mut()) {
+            other.includes.clone_from(&piece.includes);
         }
         let file = format!("TC_{component}.{}", if unit.is_cpp() { "cpp" } else { "c" });
-        self.component(&file, "Defines what the unit uses and does not define.").pieces.push(piece);
+        self.component(&file, "Defines what the unit uses and does not define.")
+            .pieces
+            .extend(before.into_iter().chain([piece]));
     }
 
     /// The component for a port, or for the operations that belong to none.
@@ -325,7 +333,7 @@ fn initialisers(unit: &Unit<'_>, record: &Record) -> String {
     let program = &unit.program;
     let bases = record.bases.iter().filter_map(|(base, _)| base_initialiser(unit, program.records.get(base)?));
     let member = |own: &reflect::Member| match (own.ty.referent(), program.record(&own.ty)) {
-        (Some(to), _) => Some(format!("{}(*TICKRIG_ARRAY({to}, 1))", own.name)),
+        (Some(to), _) => Some(format!("{}(*TICKRIG_ARRAY({}, 1))", own.name, passing::in_macro(to))),
         (_, Some(class)) => Some(format!("{}({})", own.name, base_initialiser(unit, class)?)),
         _ => own.ty.is_const().then(|| format!("{}()", own.name)),
     };

@@ -221,7 +221,7 @@ impl<'u> Context<'u> {
         vec![(
             HEADER,
             format!(
-                "{opening}#pragma once\n\n{own}#include \"tickrig.h\"\n{components}\nstruct {CLASS} {{\n{}}};\n",
+                "{opening}#pragma once\n\n#include \"tickrig.h\"\n{own}{components}\nstruct {CLASS} {{\n{}}};\n",
                 indented(&inside)
             ),
         )]

@@ -13,6 +13,7 @@ mod draft;
 mod find;
 mod flags;
 mod glue;
+mod handlers;
 mod module;
 mod names;
 mod passing;

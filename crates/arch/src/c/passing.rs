@@ -53,6 +53,12 @@ pub fn size() -> Type {
     Type::Typedef("size_t".to_owned(), scalar("size_t", Kind::Unsigned, size_of::<usize>() as u64).into())
 }
 
+/// A type as one argument of a macro, whatever commas it has.
+pub fn in_macro(ty: &Type) -> String {
+    let text = ty.to_string();
+    if text.contains(',') { format!("__typeof__({text})") } else { text }
+}
+
 pub fn is_char(ty: &Type) -> bool {
     ty.scalar().is_some_and(|scalar| scalar.name == "char")
 }

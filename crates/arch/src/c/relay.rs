@@ -51,13 +51,25 @@ pub fn distinct_name<'f>(function: &Function, all: impl IntoIterator<Item = &'f 
 impl<'u> Relay<'u> {
     /// `callee` is the function as the body names it.
     pub fn new(unit: &'u Unit<'u>, name: &str, function: &Function, callee: &str) -> Result<Self, String> {
+        Self::with(unit, name, function, callee, &|_| None)
+    }
+
+    /// `given` has the arguments that are not to be built.
+    pub fn with(
+        unit: &'u Unit<'u>,
+        name: &str,
+        function: &Function,
+        callee: &str,
+        given: &dyn Fn(usize) -> Option<String>,
+    ) -> Result<Self, String> {
         let mut builder = Builder::new(unit, name, false);
         builder.names.fresh(&function.name);
         let slots = Slot::all(&function.signature.parameters);
         let handle = unit.handle.as_ref().filter(|handle| handle.is_made_by(function));
         let made =
             handle.and_then(|handle| slots.iter().position(|slot| slot.ty.pointee().is_some_and(|to| handle.is(to))));
-        let mut arguments = builder.arguments(&slots, &|at| (Some(at) == made).then(|| "&made".to_owned()))?;
+        let mut arguments =
+            builder.arguments(&slots, &|at| (Some(at) == made).then(|| "&made".to_owned()).or_else(|| given(at)))?;
         for (at, argument) in arguments.iter_mut().enumerate().filter(|(at, _)| slots[*at].ty.pointee().is_some()) {
             if unit.expects_null(function, at) && *argument != builder.null() && Some(at) != made {
                 *argument = format!("TICKRIG_OR_NULL(\"{name}.{}\", {argument})", slots[at].name);

@@ -14,11 +14,20 @@ pub struct Stub<'u> {
     name: String,
     signature: &'u Signature,
     slots: Vec<Slot>,
+    /// What it does after it has recorded its call.
+    pub statements: Vec<String>,
 }
 
 /// A function's head with its statements.
 pub fn block(head: &str, lines: &[String]) -> String {
     format!("{head} {{\n{}}}", indented(&lines.join("\n")))
+}
+
+/// A callback's signature, with the names that its declaration gives the parameters.
+pub fn named_callback(unit: &Unit<'_>, slot: &Slot, signature: &Signature) -> Signature {
+    let mut types = slot.ty.layers().chain(slot.ty.pointee());
+    let alias = types.find_map(|ty| if let Type::Typedef(name, _) = ty { Some(name) } else { None });
+    unit.program.named_by(&reflect::short_name(alias.unwrap_or(&slot.name)), signature)
 }
 
 pub fn indented(text: &str) -> String {
@@ -27,7 +36,7 @@ pub fn indented(text: &str) -> String {
 
 impl<'u> Stub<'u> {
     pub fn new(unit: &'u Unit<'u>, name: &str, signature: &'u Signature) -> Self {
-        Self { unit, name: name.to_owned(), signature, slots: Slot::all(&signature.parameters) }
+        Self { unit, name: name.to_owned(), signature, slots: Slot::all(&signature.parameters), statements: Vec::new() }
     }
 
     fn parameters(&self) -> String {
@@ -74,7 +83,7 @@ impl<'u> Stub<'u> {
 
     pub fn body(&self) -> Vec<String> {
         let mut recorded = vec![format!("\"{}\"", self.name)];
-        let mut lines = Vec::new();
+        let mut lines = self.statements.clone();
         let lengths = passing::lengths(&self.slots);
         let mut filled_count = None;
         for (at, (slot, length)) in self.slots.iter().zip(&lengths).enumerate() {

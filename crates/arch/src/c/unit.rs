@@ -64,7 +64,9 @@ fn once(header: &Path, line: String) -> String {
             && pair[1][0].text == "define"
             && pair[0].iter().any(|word| word.text == pair[1][1].text)
     };
-    if directives.iter().any(|words| words[1].text == "once") || directives.windows(2).any(is_guard) {
+    // A guard that closes before the header's code guards nothing.
+    let is_enclosed = tokens.last().is_some_and(|last| last.text.starts_with('#'));
+    if directives.iter().any(|words| words[1].text == "once") || is_enclosed && directives.windows(2).any(is_guard) {
         return line;
     }
     let guard = format!("TICKRIG_HAS_{}", super::names::identifier(&find::stem(header)).to_uppercase());

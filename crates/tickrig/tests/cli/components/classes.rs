@@ -96,3 +96,16 @@ fn clang_shows_what_gcc_shows() {
         assert_eq!(folder.read(&format!("{unit}/{file}")), folder.read(&format!("gcc-{unit}/{file}")));
     }
 }
+
+#[test]
+fn a_test_can_call_what_the_unit_has_subscribed() {
+    let header = "#pragma once\n#include <functional>\nstruct Event { int level; };\n\
+        struct Bus { virtual void subscribe(int topic, std::function<void(const Event &)> handler) = 0; };\n\
+        class Alarm { int16_t peak = 0; public: Alarm(Bus &bus) { bus.subscribe(1, [this](const Event &event) { peak = event.level; }); }\n\
+        int highest() const { return peak; } };\n";
+    let folder = Folder::built(&[("Alarm.h", header)], "Alarm");
+    folder.passes(
+        "Alarm",
+        "Call,Result\n\"call_bus_subscribe_handler(0, 9)\"\n\"call_bus_subscribe_handler(1, 4)\"\nhighest(),9",
+    );
+}

@@ -89,3 +89,11 @@ fn null_is_passed_where_it_is_asked_for_and_names_of_types_are_left_alone() {
         "Call,set box_pack.label.is_null,box_pack_result_value_size\nbox_pack('a'),,1\nbox_pack('a'),TRUE,-1",
     );
 }
+
+#[test]
+fn a_test_can_call_what_the_module_has_registered() {
+    let source = "void timer_start(void (*expired)(int late, void *user), void *user);\nstatic int total;\n\
+        static void add(int late, void *user) { *(int *)user += late; }\nint watch_arm(void) { timer_start(add, &total); return total; }\n";
+    let folder = Folder::built(&[("watch.h", "int watch_arm(void);\n"), ("watch.c", source)], "watch");
+    folder.passes("watch", "Call,Result\nwatch_arm(),0\n\"call_timer_start_expired(0, 5)\"\nwatch_arm(),5");
+}
