@@ -10,6 +10,7 @@ mod interface;
 pub mod plc;
 mod text_file;
 
+pub use c::find::{is_header, is_source};
 pub use changes::Changes;
 pub use config::{Architecture, Build, Config, Language, Stimulation, plc_sources};
 pub use interface::{Interface, Offer};

@@ -169,7 +169,17 @@ impl<'p> Script<'p> {
             self.items.extend(self.plan.own_cell(step, Own::Step).map(|name| Item::Heading(name.to_owned())));
             let restart =
                 self.plan.own_cell(step, Own::Call).filter(|cell| cell.to_lowercase().starts_with("restart "));
-            let sets: Vec<_> = self.plan.written(step).iter().map(|(name, cell)| format!("{name} := {cell}")).collect();
+            let mut sets = Vec::new();
+            for (name, cell, stub) in self.plan.written(step) {
+                match stub {
+                    None => sets.push(format!("{name} := {cell}")),
+                    // The replies of stubs that run elsewhere are not seen.
+                    Some(over) if self.plan.runs_elsewhere() => {
+                        self.items.push(Item::Note { over, text: format!("{name} gives {cell}"), is_failure: false });
+                    }
+                    Some(_) => {}
+                }
+            }
             let signals = restart.map(str::to_owned).into_iter().chain((!sets.is_empty()).then(|| sets.join(", ")));
             self.items.extend(signals.map(|text| Item::Signal { from: CONTEXT, to: UNIT, text }));
         }

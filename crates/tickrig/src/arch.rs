@@ -2,7 +2,7 @@
 
 use crate::arguments::Common;
 use crate::console::{counted, say, show_diagnostics};
-use crate::{Status, with_workspace};
+use crate::{Status, with_workspace_on};
 use clap::{Args, Subcommand};
 use report::printable;
 use rig::{NewArchitecture, Synced};
@@ -54,7 +54,13 @@ fn show(Synced { changes, problems }: &Synced, verb: &str, last: &str, sources: 
 
 pub fn run(what: &What) -> Status {
     let (What::New(New { common, .. }) | What::Sync(Sync { common, .. })) = what;
-    with_workspace(common, common.settings(), |workspace, sources| match what {
+    let paths = match what {
+        What::New(New { unit, out, .. }) => {
+            NewArchitecture { unit, paths: &common.paths, folder: out }.workspace_paths()
+        }
+        What::Sync(_) => common.paths.clone(),
+    };
+    with_workspace_on(&paths, common.settings(), |workspace, sources| match what {
         What::New(New { unit, out, .. }) => {
             let synced = workspace.new_architecture(&NewArchitecture { unit, paths: &common.paths, folder: out });
             let (folder, name) = (out.display(), unit.split('(').next().unwrap_or(unit));

@@ -54,6 +54,14 @@ fn main() -> ExitCode {
 }
 
 fn with_workspace(flags: &Common, settings: Settings, job: impl FnOnce(&Workspace<'_>, &Sources) -> Status) -> Status {
+    with_workspace_on(&flags.paths, settings, job)
+}
+
+fn with_workspace_on(
+    paths: &[std::path::PathBuf],
+    settings: Settings,
+    job: impl FnOnce(&Workspace<'_>, &Sources) -> Status,
+) -> Status {
     let sources = Sources::default();
     let no_folder = |error| {
         vec![
@@ -63,7 +71,7 @@ fn with_workspace(flags: &Common, settings: Settings, job: impl FnOnce(&Workspac
     };
     match std::env::current_dir()
         .map_err(no_folder)
-        .and_then(|folder| Workspace::open(&flags.paths, &folder, settings, &sources))
+        .and_then(|folder| Workspace::open(paths, &folder, settings, &sources))
     {
         Ok(workspace) => job(&workspace, &sources),
         Err(errors) => {

@@ -10,7 +10,7 @@ mod class;
 mod components;
 mod context;
 mod draft;
-mod find;
+pub(crate) mod find;
 mod flags;
 mod glue;
 mod handlers;

@@ -173,14 +173,23 @@ impl Plan<'_> {
         states.into_iter().chain(signals.filter_map(value)).collect()
     }
 
-    /// The heading and the cell of each variable that a step sets, but for stubs' answers.
-    pub fn written(&self, step: usize) -> Vec<(&str, &str)> {
-        let slots =
-            self.parts.slots.iter().filter(|slot| matches!(slot.kind, super::SlotKind::Input | super::SlotKind::Force));
-        let is_answer =
-            |slot: &super::Slot| self.parts.slots.iter().filter(|own| own.column == slot.column).count() > 1;
-        let cell = |slot: &'_ super::Slot| self.table.step(step).at(slot.column).map(|cell| cell.text);
-        slots.filter(|slot| !is_answer(slot)).filter_map(|slot| Some((slot.subject.as_str(), cell(slot)?))).collect()
+    /// The heading and the cell of each variable that a step sets; for an answer, also its stub's lifeline.
+    pub fn written(&self, step: usize) -> Vec<(&str, &str, Option<usize>)> {
+        let is_writing = |slot: &&super::Slot| matches!(slot.kind, super::SlotKind::Input | super::SlotKind::Force);
+        let slots: Vec<_> = self.parts.slots.iter().filter(is_writing).collect();
+        let lifeline = |heading: &str| {
+            let heading = format!("{}.", heading.to_lowercase());
+            let answers = |own: &&Probe| matches!(&own.purpose, Purpose::Stub(name) if heading.starts_with(&format!("{}.", name.to_lowercase())));
+            self.parts.probes.all.iter().find(answers).map_or(UNIT, |own| own.lifeline)
+        };
+        // An answer's column has two slots.
+        let columns = slots.chunk_by(|a, b| a.column == b.column).map(|own| (own[0], own.len() > 1));
+        let cell = |slot: &super::Slot| self.table.step(step).at(slot.column).map(|cell| cell.text);
+        columns
+            .filter_map(|(slot, is_answer)| {
+                Some((slot.subject.as_str(), cell(slot)?, is_answer.then(|| lifeline(&slot.subject))))
+            })
+            .collect()
     }
 
     /// The text of a step's cell in one of the table's own columns.

@@ -98,3 +98,14 @@ fn plain_charts_and_blocks_have_scenarios_too() {
     );
     holds(&folder.read("out/a/b_c.svg"), &["&lt;b&gt;"]);
 }
+
+#[test]
+fn a_c_module_has_scenarios_with_its_answers_and_faults() {
+    let header = "int m_scale(int a);\nint hal_read(int channel);\n";
+    let source = "#include \"m.h\"\nint m_scale(int a) { return hal_read(2) / a; }\n";
+    let folder = Folder::with(&[("m.h", header), ("m.c", source)]);
+    folder.expect("arch new m.c m.h --unit m --out arch", 0);
+    folder.tests("m", "Case,set hal_read,Call,Result\nc,9,m_scale(3),3\n,,m_scale(0),1");
+    folder.expect("export scenario arch --out out", 0);
+    holds(&body(&folder, "out/m/c.puml"), &["hal_read gives 9", ": m_scale(3)", ": hal_read(2)", ": 3\n", "FAILED: "]);
+}
