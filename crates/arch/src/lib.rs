@@ -10,7 +10,6 @@ mod interface;
 pub mod plc;
 mod text_file;
 
-pub use c::find::{is_header, is_source};
 pub use changes::Changes;
 pub use config::{Architecture, Build, Config, Language, Stimulation, plc_sources};
 pub use interface::{Interface, Offer};

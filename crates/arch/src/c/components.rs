@@ -318,7 +318,15 @@ fn base_initialiser(unit: &Unit<'_>, base: &Record) -> Option<String> {
     ways.sort_by_key(|own| own.signature.parameters.len());
     let arguments = |constructor: &&Function| {
         let mut builder = Builder::new(unit, "", true);
-        let built = builder.arguments(&Slot::all(&constructor.signature.parameters), &|_| None).ok()?;
+        let slots = Slot::all(&constructor.signature.parameters);
+        // Only the base's own methods would use these objects, and stubs replace those.
+        let blank = |at: usize| {
+            let (ty, to) = (&slots[at].ty, slots[at].ty.target().filter(|to| to.record().is_some())?);
+            let is_known = unit.program.record(to).is_some_and(|own| own.is_complete && !own.is_system);
+            let block = format!("*TICKRIG_ARRAY({}, 1)", passing::in_macro(to));
+            if ty.pointee().is_some() { Some(format!("static_cast<{ty}>(nullptr)")) } else { is_known.then_some(block) }
+        };
+        let built = builder.arguments(&slots, &blank).ok()?;
         let constant =
             |own: &String| builder.constants.iter().find(|(name, _)| name == own).map(|(_, value)| value.clone());
         let value = |own: String| constant(&own).unwrap_or(own);

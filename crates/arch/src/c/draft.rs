@@ -46,8 +46,7 @@ pub fn read(unit: &Unit<'_>) -> Checked<Vec<Written>> {
     let entries = std::fs::read_dir(&unit.architecture.folder).into_iter().flatten().flatten();
     let mut written = Vec::new();
     for path in entries.map(|entry| entry.path()).collect::<BTreeSet<_>>() {
-        let is_code =
-            (find::is_header(&path) || find::is_source(&path)) && !name_of(&path).starts_with('.') && path.is_file();
+        let is_code = find::is_code(&path) && !name_of(&path).starts_with('.') && path.is_file();
         if is_code && !unit.files.contains(&path) && !unit.others.contains(&path) {
             let file = TextFile::read(&path)?;
             let tokens = reflect::lex(file.text.as_bytes());

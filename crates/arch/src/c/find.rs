@@ -24,6 +24,11 @@ pub fn is_source(path: &Path) -> bool {
     has_extension(path, &["c"]) || has_extension(path, &CPP_SOURCES)
 }
 
+/// Whether a file's name says that it is C or C++.
+pub fn is_code(path: &Path) -> bool {
+    is_header(path) || is_source(path)
+}
+
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -36,7 +41,7 @@ pub fn list(path: &Path) -> Vec<PathBuf> {
     };
     let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_open).flatten();
     let files = entries.map(walkdir::DirEntry::into_path);
-    files.filter(|path| (is_header(path) || is_source(path)) && path.is_file()).collect()
+    files.filter(|path| is_code(path) && path.is_file()).collect()
 }
 
 /// A file that cannot be read has none; the compiler says why, if the file is needed.
@@ -93,7 +98,7 @@ impl<'a> Search<'a> {
         for path in paths {
             let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
             let beside = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-            files.extend(beside.filter(|file| is_header(file) || is_source(file)).collect::<BTreeSet<_>>());
+            files.extend(beside.filter(|file| is_code(file)).collect::<BTreeSet<_>>());
             let is_part = |folder: &&Path| says(&stem(folder), "src source include inc");
             let root = folder.ancestors().take(2).find(is_part).and_then(Path::parent).unwrap_or(folder);
             files.extend(["include", "inc", "Inc", "src", "Src"].iter().flat_map(|name| list(&root.join(name))));

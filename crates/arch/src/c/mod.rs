@@ -25,6 +25,8 @@ mod sync;
 mod unit;
 mod usage;
 
+pub use find::is_code;
+
 use crate::{Architecture, Changes, Checked, Config, Stimulation};
 use reflect::{Outline, short_name};
 use source::{Diagnostic, Sources};

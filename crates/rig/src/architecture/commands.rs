@@ -23,7 +23,7 @@ pub struct NewArchitecture<'a> {
 impl NewArchitecture<'_> {
     /// The paths to open a workspace on. A C or C++ file is none of a workspace's, and gives way to its folder.
     pub fn workspace_paths(&self) -> Vec<PathBuf> {
-        let is_native = |path: &Path| (arch::is_source(path) || arch::is_header(path)) && path.is_file();
+        let is_native = |path: &Path| arch::c::is_code(path) && path.is_file();
         let folder = |path: &Path| Path::new(".").join(path.parent().unwrap_or(path));
         self.paths.iter().map(|path| if is_native(path) { folder(path) } else { path.clone() }).collect()
     }

@@ -39,3 +39,14 @@ fn a_missing_compiler_and_a_misspelt_unit_are_named() {
     folder.append("arch/arch.toml", "\n[build]\ncompiler = \"no-such-cc\"\n");
     holds(&folder.expect("test arch", 2).err, &["the compiler `no-such-cc` was not found"]);
 }
+
+#[test]
+fn the_files_that_are_named_make_the_unit() {
+    let folder = Folder::with(&[
+        ("sum.h", "int sum_of(int a);\n"),
+        ("sum.c", "#include \"sum.h\"\nint twice(int a);\nint sum_of(int a) { return twice(a) + 1; }\n"),
+        ("lib/twice.c", "int twice(int a) { return 2 * a; }\n"),
+    ]);
+    folder.expect("arch new sum.c lib/twice.c --unit sum --out arch", 0);
+    folder.passes("sum", "Call,Result\nsum_of(4),9");
+}

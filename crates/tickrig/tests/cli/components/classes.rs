@@ -55,7 +55,10 @@ fn collaborators_in_a_struct_unguarded_headers_and_classes_for_the_target_need_n
             "#pragma once\n#include \"Out.h\"\nstruct Parts;\nclass Belt { Parts &parts; Out out; public: Belt(Parts &parts); int step(); };\n",
         ),
         ("Parts.h", "class Eye;\nclass Unused;\nstruct Parts { Eye *left, *right; Unused *unused; };\n"),
-        ("Eye.h", "class Eye { public: virtual int see() = 0; };\n"),
+        (
+            "Eye.h",
+            "struct Lens { int f; };\nclass Eye { Lens &lens; public: Eye(Lens &lens) : lens(lens) {} virtual int see() = 0; };\n",
+        ),
         (
             "Out.h",
             "#pragma once\nclass Pin { public: Pin(int mask); };\nclass Out : public Pin { const int own; public: Out(int mask); void set(); };\n",
