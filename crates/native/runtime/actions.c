@@ -98,7 +98,7 @@ static void act(const u8 *at, const u8 *end) {
         if (tag == ACTION_CLOCK) now = read_number(&bytes, 8);
         if (tag == ACTION_ANSWER) set_answer(&answers[number], bytes, size);
         if (tag == ACTION_SET) refuel(), tickrig_set(number);
-        if (tag == ACTION_CREATE) create(), conclude(1);
+        if (tag == ACTION_CREATE) create(), end_edges(NO_OPERATION), conclude(1);
         if (tag == ACTION_DESTROY) refuel(), tickrig_destroy(), conclude(0);
         if (tag != ACTION_CALL) continue;
         u64 times = read_number(&bytes, 8), stride = read_number(&bytes, 8);
@@ -107,6 +107,7 @@ static void act(const u8 *at, const u8 *end) {
             source = bytes, source_end = at;
             refuel();
             if (number != NO_OPERATION) tickrig_call(number);
+            end_edges(number);
             conclude(1);
             now += stride;
         }

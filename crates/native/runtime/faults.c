@@ -33,7 +33,7 @@ static void fail(u32 kind, const char *message) {
     commit();
     frames = 0;
     if (kind != FAULT_LONG) _Unwind_Backtrace(add_frame, &(u32){0});
-    if (!can_go_on || (kind != FAULT_ASSERTION && kind != FAULT_FUEL && kind != FAULT_LONG)) leave(1);
+    if (!can_go_on || (kind != FAULT_HARMLESS && kind != FAULT_ASSERTION && kind != FAULT_FUEL && kind != FAULT_LONG)) leave(1);
     is_failing = 0;
     siglongjmp(next_sequence, 1);
 }
@@ -55,9 +55,9 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     int is_access = (number == SIGSEGV || number == SIGBUS) && info->si_code > 0;
     if (number == SIGRTMAX) fail(FAULT_STOPPED, "");
     if (number == SIGABRT) fail(FAULT_SIGNAL, "abort was called");
-    if (number == SIGFPE && info->si_code == FPE_INTDIV) fail(FAULT_SIGNAL, "division by zero");
+    if (number == SIGFPE && info->si_code == FPE_INTDIV) fail(FAULT_HARMLESS, "division by zero");
     if (is_access && info->si_code == SI_KERNEL) fail(FAULT_SIGNAL, "bad pointer");
-    if (is_access && address < 0x1000) fail(FAULT_SIGNAL, "null pointer");
+    if (is_access && address < 0x1000) fail(FAULT_HARMLESS, "null pointer");
     if (is_access && address - (stack - 0x10000) < 0x110000) fail(FAULT_SIGNAL, "stack overflow");
     if (is_access) snprintf(message, sizeof message, "bad pointer: 0x%lX cannot be accessed", (unsigned long)address);
     else snprintf(message, sizeof message, "signal %d: %s", number, strsignal(number));

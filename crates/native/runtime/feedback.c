@@ -6,10 +6,11 @@ enum { EDGES = 1 << 18, MOST_TOUCHED = 1 << 14, MOST_NEW = 1 << 12, MOST_OPERAND
 
 static int is_searching, is_tracing;
 /* The step of the sequence that is running. */
-static u32 step;
+static u32 step, step_of_last_new;
 
 static u32 previous_block, passes[EDGES], touched[MOST_TOUCHED], touched_length;
 static u32 new_features[MOST_NEW], new_length;
+static u8 old_levels[MOST_NEW];
 static u32 traced[4096], traced_length[ITEM_ASKED + 1];
 
 #define SITE ((u32)((char *)__builtin_return_address(0) - __executable_start))
@@ -21,7 +22,8 @@ static inline u32 slot_of(u32 class, u32 hash) { return class * SLOTS_PER_CLASS 
 static inline void note(u32 class, u32 hash, u32 level) {
     u32 slot = slot_of(class, hash);
     if (level > seen[slot] && new_length < MOST_NEW) {
-        seen[slot] = (u8)level;
+        old_levels[new_length] = seen[slot];
+        seen[slot] = (u8)level, step_of_last_new = step;
         new_features[new_length++] = slot << 8 | level;
     }
 }
@@ -57,15 +59,17 @@ static void trace(u8 tag, u32 site, u32 hash, const void *a, u8 a_size, const vo
     add_to_item(b, b_size);
 }
 
-static void trace_integers(u32 site, u32 nearness, u64 a, u64 b, u8 size) {
-    u8 tag = seen[slot_of(CLASS_NEARNESS, nearness)] == 255 ? ITEM_INTEGERS : ITEM_NEVER_EQUAL;
+/* A comparison is known by the slot whose level is `EQUAL` once its sides have been equal. */
+static void trace_integers(u32 nearness, u64 a, u64 b, u8 size) {
+    u32 site = slot_of(CLASS_NEARNESS, nearness);
+    u8 tag = seen[site] == EQUAL ? ITEM_INTEGERS : ITEM_NEVER_EQUAL;
     if (a != b) trace(tag, site, mix(mix(site, a), b), &a, size, &b, size);
     else trace(ITEM_EQUAL, site, mix(site, step), &a, 0, &b, 0);
 }
 
 static inline void note_distance(u32 site, u32 side, u64 distance) {
     u32 far = distance < 64 ? (u32)distance : 52 + coarse(distance, 2);
-    note(CLASS_NEARNESS, mix(site, side), 255 - far);
+    note(CLASS_NEARNESS, mix(site, side), EQUAL - far);
     note(CLASS_VALUE, mix(site, 2 * coarse(distance, 1) + side), 1);
 }
 
@@ -75,7 +79,7 @@ static inline void compare(u32 site, u64 a, u64 b, u8 size) {
     int64_t difference = (int64_t)((a - b) << (64 - 8 * size)) >> (64 - 8 * size);
     note_distance(site, difference < 0, difference < 0 ? -(u64)difference : (u64)difference);
     note(CLASS_NEARNESS, mix(site, 2), 65 - __builtin_popcountll(a ^ b));
-    if (is_tracing) trace_integers(site, mix(site, 0), a, b, size);
+    if (is_tracing) trace_integers(mix(site, 0), a, b, size);
 }
 
 #define COMPARISON(bytes, type)                                                                                       \
@@ -92,7 +96,7 @@ static void compare_reals(u32 site, double a, double b) {
     note_distance(site, a < b, distance < 1e18 ? (u64)distance + (a != b) : UINT64_MAX);
     u64 bits[2];
     copy(bits, &a, 8), copy(bits + 1, &b, 8);
-    if (is_tracing && a != b) trace(ITEM_REALS, site, mix(mix(site, bits[0]), bits[1]), &a, 8, &b, 8);
+    if (is_tracing && a != b) trace(ITEM_REALS, slot_of(CLASS_NEARNESS, mix(site, 0)), mix(mix(site, bits[0]), bits[1]), &a, 8, &b, 8);
 }
 
 void __sanitizer_cov_trace_cmpf(float a, float b) { compare_reals(SITE, a, b); }
@@ -103,67 +107,78 @@ void __sanitizer_cov_trace_switch(u64 value, const u64 *labels) {
     u8 size = labels[1] <= 8 ? 1 : labels[1] <= 16 ? 2 : labels[1] <= 32 ? 4 : 8;
     for (u64 index = 0; is_searching && index < labels[0]; index++) {
         u64 label = labels[2 + index], distance = value < label ? label - value : value - label;
-        note(CLASS_NEARNESS, mix(SITE, 3 + index), 255 - coarse(distance, 2));
-        if (is_tracing) trace_integers(SITE, mix(SITE, 3 + index), value, label, size);
+        note(CLASS_NEARNESS, mix(SITE, 3 + index), EQUAL - coarse(distance, 2));
+        if (is_tracing) trace_integers(mix(SITE, 3 + index), value, label, size);
     }
 }
 
-static void compare_bytes(void *caller, const char *a, size_t a_size, const char *b, size_t b_size) {
-    u32 site = (u32)((char *)caller - __executable_start), same = 0, hash = site;
+static void compare_bytes(void *caller, const char *a, size_t a_size, const char *b, size_t b_size, int is_equal) {
+    if (!is_searching) return;
+    u32 site = (u32)((char *)caller - __executable_start), same = 0, hash = site, slot = slot_of(CLASS_NEARNESS, mix(site, 0));
     a_size = a_size < 64 ? a_size : 64, b_size = b_size < 64 ? b_size : 64;
     while (same < a_size && same < b_size && a[same] == b[same]) same++;
-    note(CLASS_VALUE, mix(site, 200 + same), 1);
+    /* One call may serve a whole list of keywords. */
+    if (same) note(CLASS_VALUE, mix(mix(site, same), (u8)a[0] << 8 | (u8)a[same - 1]), 1);
+    note(CLASS_NEARNESS, mix(site, 0), is_equal ? EQUAL : 1 + same);
     if (!is_tracing) return;
     for (size_t index = 0; index < a_size + b_size; index++) hash = mix(hash, index < a_size ? a[index] : b[index - a_size]);
-    trace(ITEM_BYTES, site, hash, a, (u8)a_size, b, (u8)b_size);
+    if (is_equal) trace(ITEM_EQUAL, slot, mix(slot, step), a, 0, b, 0);
+    else trace(ITEM_BYTES, slot, hash, a, (u8)a_size, b, (u8)b_size);
 }
 
-static void compare_texts(void *caller, const char *a, const char *b, size_t most) {
+static void compare_texts(void *caller, const char *a, const char *b, size_t most, int is_equal) {
     size_t a_size = 0, b_size = 0;
     if (!is_searching) return;
     while (a_size < most && a_size < 64 && a[a_size]) a_size++;
     while (b_size < most && b_size < 64 && b[b_size]) b_size++;
-    compare_bytes(caller, a, a_size, b, b_size);
+    compare_bytes(caller, a, a_size, b, b_size, is_equal);
 }
 
 /* The address sanitizer calls these from its versions of the C library's functions. */
 void __sanitizer_weak_hook_memcmp(void *caller, const void *a, const void *b, size_t size, int result) {
-    u32 site = (u32)((char *)caller - __executable_start);
-    if (is_searching && result) compare_bytes(caller, a, size, b, size);
-    if (is_tracing && !result) trace(ITEM_EQUAL, site, mix(site, step), a, 0, b, 0);
+    compare_bytes(caller, a, size, b, size, !result);
 }
 void __sanitizer_weak_hook_memmem(void *caller, const void *a, size_t a_size, const void *b, size_t b_size, void *found) {
-    if (is_searching && !found) compare_bytes(caller, a, a_size, b, b_size);
+    compare_bytes(caller, a, a_size, b, b_size, !!found);
 }
 void __sanitizer_weak_hook_strncmp(void *caller, const char *a, const char *b, size_t most, int result) {
-    if (result) compare_texts(caller, a, b, most);
+    compare_texts(caller, a, b, most, !result);
 }
 void __sanitizer_weak_hook_strncasecmp(void *caller, const char *a, const char *b, size_t most, int result) {
-    if (result) compare_texts(caller, a, b, most);
+    compare_texts(caller, a, b, most, !result);
 }
 void __sanitizer_weak_hook_strcmp(void *caller, const char *a, const char *b, int result) {
-    if (result) compare_texts(caller, a, b, SIZE_MAX);
+    compare_texts(caller, a, b, SIZE_MAX, !result);
 }
 void __sanitizer_weak_hook_strcasecmp(void *caller, const char *a, const char *b, int result) {
-    if (result) compare_texts(caller, a, b, SIZE_MAX);
+    compare_texts(caller, a, b, SIZE_MAX, !result);
 }
 void __sanitizer_weak_hook_strstr(void *caller, const char *a, const char *b, char *found) {
-    if (!found) compare_texts(caller, a, b, SIZE_MAX);
+    compare_texts(caller, a, b, SIZE_MAX, !!found);
 }
 
-/* Turns the edges that a sequence took into features, if it came to its end. */
-static void end_edges(int counts) {
+/* The linker sends the sanitizer's reports here. The access has not been made yet, so a search needs no new process. */
+#define REPORT(name)                                                                                                  \
+    void __real___asan_report_##name(void *address);                                                                  \
+    void __wrap___asan_report_##name(void *address) {                                                                 \
+        if (is_searching) fail(FAULT_HARMLESS, "bad access");                                                         \
+        __real___asan_report_##name(address);                                                                         \
+    }
+REPORT(load1) REPORT(load2) REPORT(load4) REPORT(load8) REPORT(store1) REPORT(store2) REPORT(store4) REPORT(store8)
+
+/* Turns the edges of one call into features. Operations that share a parser each make their own progress in it. */
+static void end_edges(u32 operation) {
     for (u32 index = 0; index < touched_length; index++) {
         u32 edge = touched[index], count = passes[edge];
         passes[edge] = 0;
-        if (!counts) continue;
+        if (!is_searching) continue;
         note(CLASS_EDGE, edge, 1);
-        note(CLASS_PASSES, mix(edge, count < 4 ? count : 2 + coarse(count < 1024 ? count : 1024, 1)), 1);
+        note(CLASS_PASSES, mix(mix(operation, edge), count < 16 ? coarse(count, 2) : 16 + coarse(count, 1)), 1);
     }
     touched_length = previous_block = 0;
 }
 
-/* What a sequence that faulted has seen is still new to the next. */
+/* Leaves what a sequence has seen new to the next. */
 static void forget_features(void) {
-    while (new_length) seen[new_features[--new_length] >> 8] = 0;
+    for (; new_length; new_length--) seen[new_features[new_length - 1] >> 8] = old_levels[new_length - 1];
 }

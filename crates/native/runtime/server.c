@@ -88,15 +88,16 @@ static void run_batch(void) {
         new_length = 0;
         if (sigsetjmp(next_sequence, 0)) {
             is_searching = is_tracing = 0;
-            end_edges(0);
+            end_edges(NO_OPERATION);
             forget_features();
         } else {
             is_searching = how != RUN_MEASURE, is_tracing = how == RUN_TRACE;
             act(actions, at);
+            end_edges(NO_OPERATION);
             is_searching = is_tracing = 0;
-            end_edges(1);
-            if (new_length) begin_item(ITEM_FEATURES, 0), add_to_item(new_features, new_length * 4);
+            if (new_length) begin_item(ITEM_FEATURES, step_of_last_new), add_to_item(new_features, new_length * 4);
             if (new_length || how != RUN_SEARCH) take_counters(1);
+            if (how == RUN_TRY) forget_features();
         }
         burnt = words[WORD_FUEL] - (u64)fuel;
         begin_item(ITEM_SEQUENCE, step);

@@ -57,6 +57,8 @@ constants! {
     RUN_SEARCH: u32 = 0;
     RUN_TRACE: u32 = 1;
     RUN_MEASURE: u32 = 2;
+    /// As `RUN_SEARCH`, but its features stay new.
+    RUN_TRY: u32 = 3;
 
     /// A comparison in a step: its site, the size of its first operand, and then both.
     ITEM_INTEGERS: u8 = 0;
@@ -74,9 +76,12 @@ constants! {
     ITEM_END: u8 = 11;
     ITEM_FAULT: u8 = 12;
     ITEM_FUNCTION: u8 = 13;
+    /// Its number is the step that had the last of them.
     ITEM_FEATURES: u8 = 14;
     ITEM_SEQUENCE: u8 = 15;
 
+    /// The level of nearness at which a comparison's sides are equal.
+    EQUAL: u8 = 255;
     CLASS_EDGE: usize = 0;
     CLASS_PASSES: usize = 1;
     CLASS_NEARNESS: usize = 2;
@@ -92,6 +97,8 @@ constants! {
     /// By the host, which knows why.
     FAULT_STOPPED: u32 = 6;
     FAULT_FLOOD: u32 = 7;
+    /// It has damaged nothing, so a batch goes on.
+    FAULT_HARMLESS: u32 = 8;
 }
 
 const HEAD: usize = 9;

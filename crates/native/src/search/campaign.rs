@@ -25,6 +25,9 @@ const ROUNDS_FOR_FAULTS: usize = 24;
 /// Confirming a hang takes as long as it does in a table.
 const MOST_HANGS_TRIED: usize = 3;
 
+/// A script that did something new, with its new edges and a seed for trimming it.
+type Novel = (Script, Ran, Vec<usize>, u64);
+
 pub struct Found {
     pub fault: ForeignFault,
     pub is_hang: bool,
@@ -77,8 +80,7 @@ impl<'a> Campaign<'a> {
             let seeds: Vec<_> = (0..BATCHES_PER_ROUND).map(|_| self.rng.u64(..)).collect();
             let waits = self.lab.counted.reads_clock.load(Ordering::Relaxed);
             let explore = |(index, seed): (usize, u64)| {
-                let (interface, rng) = (self.lab.interface, Rng::with_seed(seed));
-                let mut mover = Mover { interface, corpus: &self.corpus, dictionary: &self.dictionary, waits, rng };
+                let mut mover = Mover { waits, ..self.mover(seed) };
                 let mut children = |count| (0..count).map(|_| mover.child()).collect();
                 let ran = match index {
                     _ if is_over() => Vec::new(),
@@ -86,7 +88,7 @@ impl<'a> Campaign<'a> {
                     0 if options.faults => {
                         self.paired(&self.lab.checked, children(SCRIPTS_PER_BATCH / 2), RUN_MEASURE, 2)?
                     }
-                    1 => self.mended(&mut mover)?,
+                    1 | 2 => self.mended(&mut mover)?,
                     _ => self.paired(&self.lab.counted, children(SCRIPTS_PER_BATCH), RUN_SEARCH, 6)?,
                 };
                 let is_notable =
@@ -139,16 +141,65 @@ impl<'a> Campaign<'a> {
         Ok(all)
     }
 
+    fn mover(&self, seed: u64) -> Mover<'_> {
+        let (waits, rng) = (false, Rng::with_seed(seed));
+        Mover { interface: self.lab.interface, corpus: &self.corpus, dictionary: &self.dictionary, waits, rng }
+    }
+
+    /// Drops the steps after the last that did something new, and those before it if it does the same alone.
+    fn cut(&self, novel: &mut [Novel]) -> Result<(), String> {
+        let mut long: Vec<_> = novel.iter_mut().filter(|(script, ..)| script.len() > 1).collect();
+        let alone = |(script, ran, ..): &mut &mut Novel| {
+            let last = items(&ran.items).find(|item| item.tag == ITEM_FEATURES).map_or(0, |item| item.number as usize);
+            let last = last.min(script.len() - 1);
+            [script[last..=last].to_vec(), script[..=last].to_vec()]
+        };
+        let shorter = self.paired(&self.lab.counted, long.iter_mut().flat_map(alone).collect(), RUN_TRY, 4)?;
+        for (index, (script, ran)) in shorter.into_iter().enumerate() {
+            let (own, known, ..) = &mut *long[index / 2];
+            let has: FxHashSet<_> = features(&ran.items).collect();
+            if script.len() < own.len() && features(&known.items).all(|feature| has.contains(&feature)) {
+                (*own, *known) = (script, ran);
+            }
+        }
+        Ok(())
+    }
+
+    /// A smaller script that has these edges too. It runs faster, and a change to it is likelier to matter.
+    fn trim(&self, mut best: (Script, Ran), edges: &[usize], seed: u64) -> Result<(Script, Ran), String> {
+        const MOST_TRIMS: usize = 6;
+        const TRIED_AT_ONCE: usize = 12;
+        let mut mover = self.mover(seed);
+        for _ in 0..if edges.is_empty() || best.0.is_empty() { 0 } else { MOST_TRIMS } {
+            let mut scripts: Vec<_> = (0..TRIED_AT_ONCE).map(|_| mover.trimmed(&best.0)).collect();
+            scripts.retain(|script| !script.is_empty() && size(script) < size(&best.0));
+            let has_edges = |(_, ran): &(Script, Ran)| {
+                let own = self.corpus.new_edges(&ran.items);
+                edges.iter().all(|edge| own.contains(edge))
+            };
+            let smaller = self.paired(&self.lab.counted, scripts, RUN_TRY, 1)?.into_iter().filter(has_edges);
+            let Some(smallest) = smaller.min_by_key(|(script, _)| size(script)) else { break };
+            best = smallest;
+        }
+        Ok(best)
+    }
+
     fn merge(&mut self, notable: Vec<(Script, Ran)>) -> Result<(), String> {
-        let (mut scripts, mut runs, mut claimed) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let (mut novel, mut claimed) = (Vec::new(), FxHashSet::default());
         for (script, ran) in notable {
             if let Some((fault, step)) = &ran.fault {
                 self.look_into(&script, fault, *step)?;
-            } else if features(&ran.items).filter(|&own| claimed.insert(own)).count() > 0 {
-                scripts.push(script);
-                runs.push(ran);
+                continue;
+            }
+            let mut edges = self.corpus.new_edges(&ran.items);
+            edges.retain(|&edge| !claimed.contains(&(edge, 1)));
+            if features(&ran.items).filter(|&own| claimed.insert(own)).count() > 0 {
+                novel.push((script, ran, edges, self.rng.u64(..)));
             }
         }
+        self.cut(&mut novel)?;
+        let trimmed = novel.into_par_iter().map(|(script, ran, edges, seed)| self.trim((script, ran), &edges, seed));
+        let (scripts, runs): (Vec<_>, Vec<_>) = trimmed.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
         let (checked, traced) = rayon::join(
             || self.batch(&self.lab.checked, &scripts, RUN_MEASURE, 32),
             || self.batch(&self.lab.counted, &scripts, RUN_TRACE, 32),

@@ -1,14 +1,17 @@
 //! The scripts that have done something new, and the choice of one to go on from.
 
-use super::operands::Operands;
+use super::domain::pick;
+use super::operands::{Operands, Pair};
 use super::script::{Script, size};
 use crate::child::wire::*;
 use fastrand::Rng;
+use std::collections::BTreeMap;
 
 /// A script that takes more basic blocks than this is picked less often.
 const CHEAP: f64 = 2000.0;
 /// A feature that only faulting scripts have had so often is given up.
 const MOST_STRIKES: u8 = 6;
+const MOST_AIMS_OF_A_SITE: usize = 12;
 
 pub struct Entry {
     pub script: Script,
@@ -28,6 +31,13 @@ pub struct Corpus {
     entries: Vec<Entry>,
     /// The sum of the weights up to each entry.
     sums: Vec<f64>,
+    /// For each site whose sides have never been equal, the last entries that came there, with their open pairs' indices.
+    aims: BTreeMap<u32, Vec<(usize, usize)>>,
+    /// Those sites, each as often as it is to be picked.
+    sites: Vec<u32>,
+    /// The round in which each site was first met.
+    births: BTreeMap<u32, usize>,
+    round: usize,
 }
 
 /// The slot and level of each feature in a reply.
@@ -47,11 +57,21 @@ impl Corpus {
             strikes: vec![0; SLOTS],
             entries: vec![empty],
             sums: vec![1.0],
+            aims: BTreeMap::new(),
+            sites: Vec::new(),
+            births: BTreeMap::new(),
+            round: 0,
         }
     }
 
     pub fn has_new(&self, reply: &[u8]) -> bool {
         features(reply).any(|(slot, level)| level > self.seen[slot])
+    }
+
+    /// The slots of the edges that a reply has and no entry.
+    pub fn new_edges(&self, reply: &[u8]) -> Vec<usize> {
+        let edges = features(reply).map(|(slot, _)| slot).filter(|slot| slot / SLOTS_PER_CLASS == CLASS_EDGE);
+        edges.filter(|&slot| self.seen[slot] == 0).collect()
     }
 
     /// Notes the features of a script that faults. Another may yet reach them without.
@@ -79,6 +99,13 @@ impl Corpus {
             }
             entry.owned[class] += 1;
         }
+        for (index, &((_, site), _)) in entry.operands.open.iter().enumerate() {
+            self.births.entry(site).or_insert(self.round);
+            let aims = self.aims.entry(site).or_default();
+            aims.push((self.entries.len(), index));
+            // The first came there with the fewest calls to spare.
+            (aims.len() > MOST_AIMS_OF_A_SITE).then(|| aims.remove(MOST_AIMS_OF_A_SITE / 2));
+        }
         self.entries.push(entry);
     }
 
@@ -95,13 +122,23 @@ impl Corpus {
         let (total, mut sum) = (weights.iter().sum::<f64>(), 0.0);
         self.sums.clear();
         for (entry, weight) in self.entries.iter_mut().zip(weights) {
-            if weight == 0.0 {
-                (entry.script, entry.operands) = Default::default();
-            }
             entry.used += picks as f64 * weight / total;
             sum += weight;
             self.sums.push(sum);
         }
+        self.round += 1;
+        self.aims.retain(|&site, _| self.seen[site as usize % SLOTS] != EQUAL);
+        let shares = |&site: &u32| std::iter::repeat_n(site, 1 + 32 / (1 + (self.round - self.births[&site]) / 2));
+        self.sites = self.aims.keys().flat_map(shares).collect();
+    }
+
+    /// A comparison whose sides have never been equal, with its step and its entry. New sites are the likelier.
+    pub fn aim(&self, rng: &mut Rng) -> Option<(&Entry, (usize, Pair))> {
+        let aims = &self.aims[pick(rng, &self.sites)?];
+        let &(entry, index) = pick(rng, aims)?;
+        let (entry, chance) = (&self.entries[entry], rng.f64());
+        let ((step, _), pair) = &entry.operands.open[index];
+        (entry.cost as f64 * chance < 4.0 * CHEAP).then(|| (entry, (*step, pair.clone())))
     }
 
     pub fn pick(&self, rng: &mut Rng) -> &Entry {

@@ -180,8 +180,12 @@ impl Domain<'_> {
             (0..4, _) if at < value.len() => return self.change_element(&mut value[at..at + size], rng, dictionary),
             (4..6, _) => return drop(value.drain(part(rng, value))),
             (6, _) => return value.truncate(at),
-            (7, _) => value[part(rng, value)].repeat(spread(rng, 8)),
-            (8, _) => self.random_element(rng, dictionary).repeat(spread(rng, LONGEST)),
+            (7 | 14, _) => value[part(rng, value)].repeat(spread(rng, 8)),
+            (8, _) => {
+                let (own, most) =
+                    (value.chunks(size).nth(rng.usize(..=count)), if rng.u8(..8) == 0 { LONGEST } else { 24 });
+                own.map_or_else(|| self.random_element(rng, dictionary), Vec::from).repeat(spread(rng, most))
+            }
             (9..11, Some(other)) => other[if rng.bool() { 0..other.len() } else { part(rng, other) }].to_vec(),
             (11, _) if size == 1 && !dictionary.texts.is_empty() => {
                 dictionary.texts[rng.usize(..dictionary.texts.len())].clone()

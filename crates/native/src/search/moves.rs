@@ -45,14 +45,53 @@ impl<'b> Interface<'b> {
 }
 
 impl Mover<'_> {
+    /// A step's values in a random order. A string or list has more to change than a scalar, and is likelier to be first.
+    pub(super) fn shuffled<'s>(&mut self, step: &'s mut Step) -> Vec<(Domain<'s>, &'s mut Value)>
+    where
+        Self: 's,
+    {
+        let mut values = self.interface.values(step);
+        values.sort_by_cached_key(|(domain, value)| {
+            let weight = if domain.ty.has_length() { 3 + value.len().min(24) } else { 1 };
+            (-self.rng.f64().ln() * 1e6 / weight as f64) as u64
+        });
+        values
+    }
+
     pub fn child(&mut self) -> Script {
-        let parent = self.corpus.pick(&mut self.rng);
-        let mut script = parent.script.clone();
-        // Steering comes first, while the steps are where the operands say.
-        let is_steered = self.rng.u8(..5) < 2 && self.steer(&mut script, parent);
+        let steers = self.rng.bool();
+        let (mut script, parent, is_steered) = self.start(steers);
         let count = if is_steered && self.rng.u8(..3) > 0 { 0 } else { spread(&mut self.rng, 4) };
         (0..count).for_each(|_| self.change(&mut script, parent));
         script.truncate(MOST_STEPS);
+        script
+    }
+
+    /// A script with something left out.
+    pub fn trimmed(&mut self, script: &Script) -> Script {
+        let (mut script, at) = (script.clone(), self.rng.usize(..script.len()));
+        let most = spread(&mut self.rng, script.len());
+        match self.rng.u8(..8) {
+            0 if at > 0 => drop(script.drain(..at)),
+            1 if at + 1 < script.len() => script.truncate(at + 1),
+            2 | 3 if most < script.len() => drop(script.drain(at..script.len().min(at + most))),
+            4 if script[at].passes > 1 || !script[at].sets.is_empty() => {
+                let step = Arc::make_mut(&mut script[at]);
+                if step.passes > 1 { step.passes = 1 + self.rng.u32(..step.passes / 2) } else { step.sets.clear() }
+            }
+            _ => {
+                let values = self.interface.values(Arc::make_mut(&mut script[at]));
+                for (domain, value) in
+                    values.into_iter().filter(|(domain, value)| domain.ty.has_length() && !value.is_empty())
+                {
+                    let count = value.len() / domain.size();
+                    let width = if self.rng.bool() { self.rng.usize(1..=count) } else { spread(&mut self.rng, count) };
+                    let start = *pick(&mut self.rng.fork(), &[0, count - width, self.rng.usize(..=count - width)])
+                        .unwrap_or(&0);
+                    value.drain(start * domain.size()..(start + width) * domain.size());
+                }
+            }
+        }
         script
     }
 
@@ -66,6 +105,17 @@ impl Mover<'_> {
             self.set(&mut step, input);
         }
         step.into()
+    }
+
+    /// A new step with the longest string or list of an old one: what one operation has come to accept, another may.
+    fn exchanged(&mut self, old: &Step) -> Arc<Step> {
+        let (mut step, lent) = (self.new_step(), old.arguments.iter().max_by_key(|value| value.len()));
+        let values = self.shuffled(Arc::make_mut(&mut step));
+        if let Some(((domain, value), lent)) = values.into_iter().find(|(own, _)| own.ty.has_length()).zip(lent) {
+            value.clone_from(lent);
+            domain.confine(value);
+        }
+        step
     }
 
     /// Later steps are the likelier, since the earlier ones lead to the state that made the script worth keeping.
@@ -83,7 +133,7 @@ impl Mover<'_> {
         match self.rng.u8(..32) {
             0..4 => script.insert(gap, self.new_step()),
             4 => (0..spread(&mut self.rng, 8)).for_each(|_| script.push(self.new_step())),
-            5 => script[at] = self.new_step(),
+            5 | 25 => script[at] = self.exchanged(&script[at]),
             6..8 if script.len() > part.len() => drop(script.drain(part)),
             8 => script.truncate(at + 1),
             9 => {
@@ -164,9 +214,9 @@ impl Mover<'_> {
 
     pub(super) fn change_value(&mut self, step: &mut Step, other: &Script) {
         let mut lender = pick(&mut self.rng, other).map(|step| Step::clone(step));
-        let (mut values, lent) = (self.interface.values(step), lender.as_mut().map(|step| self.interface.values(step)));
+        let (mut values, lent) = (self.shuffled(step), lender.as_mut().map(|step| self.shuffled(step)));
         if !values.is_empty() {
-            let (domain, value) = values.swap_remove(self.rng.usize(..values.len()));
+            let (domain, value) = values.swap_remove(0);
             let lent = lent.iter().flatten().find(|(own, _)| own.ty == domain.ty).map(|(_, value)| value.as_slice());
             domain.change(value, lent, &mut self.rng, self.dictionary);
         }

@@ -1,14 +1,15 @@
 //! What a script's comparisons compared, and how to change a value so that one comes out otherwise.
 
-use super::domain::{Dictionary, Domain, LONGEST, pick};
+use super::domain::{Dictionary, Domain, LONGEST, pick, spread};
 use crate::Type;
 use crate::child::wire::*;
 use crate::value::Value;
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Of each kind, for one script.
 const MOST_KEPT: usize = 96;
+const MOST_OF_A_SITE: usize = 3;
 const MOST_WORDS: usize = 1024;
 
 #[derive(Clone)]
@@ -20,9 +21,9 @@ pub enum Pair {
 
 #[derive(Default)]
 pub struct Operands {
-    /// Each with its step. The sides of these have never been equal, in any script.
-    pub open: Vec<(usize, Pair)>,
-    pub others: Vec<(usize, Pair)>,
+    /// The last few of each site whose sides have never been equal, in any script.
+    pub open: Vec<(Occasion, Pair)>,
+    others: Vec<(Occasion, Pair)>,
     /// The steps in which stubs have asked for answers, with each answer.
     pub asked: Vec<(usize, usize)>,
     /// The comparisons whose sides were only ever equal, as those of a checksum are.
@@ -35,7 +36,7 @@ fn signed(bytes: &[u8]) -> i128 {
 }
 
 /// A step, and the site of a comparison.
-type Occasion = (usize, u32);
+pub type Occasion = (usize, u32);
 
 /// What a traced script did, in order. Each has a pair if it is a comparison whose sides differed.
 fn traced(reply: &[u8]) -> impl Iterator<Item = (u8, Occasion, Option<Pair>)> {
@@ -60,13 +61,21 @@ impl Operands {
             differed.extend(pair.as_ref().map(|_| occasion));
             match (tag, pair) {
                 (ITEM_ASKED, _) => operands.asked.push((step, site as usize)),
-                (ITEM_INTEGERS | ITEM_REALS, Some(pair)) => operands.others.push((step, pair)),
-                (_, Some(pair)) => operands.open.push((step, pair)),
+                (ITEM_INTEGERS | ITEM_REALS, Some(pair)) => operands.others.push((occasion, pair)),
+                (_, Some(pair)) => operands.open.push((occasion, pair)),
                 (_, None) => operands.guards.push(occasion),
             }
         }
         operands.guards.retain(|guard| !differed.contains(guard));
         operands.guards.sort_unstable();
+        let mut kept = FxHashMap::<u32, usize>::default();
+        operands.open.reverse();
+        operands.open.retain(|&((_, site), ref pair)| {
+            let count = kept.entry(site).or_default();
+            *count += 1;
+            *count <= MOST_OF_A_SITE || matches!(pair, Pair::Bytes(..))
+        });
+        operands.open.reverse();
         // What a script has that its parent had not is mostly at its end.
         for pairs in [&mut operands.open, &mut operands.others].into_iter().filter(|pairs| pairs.len() > MOST_KEPT) {
             let last = pairs.split_off(pairs.len() - MOST_KEPT / 2);
@@ -86,12 +95,11 @@ impl Operands {
             .map(|((step, _), pair)| (step, pair))
     }
 
-    /// Its first side is the one to change.
+    /// A comparison, with its step.
     pub fn pick(&self, rng: &mut Rng) -> Option<(usize, Pair)> {
         let pairs =
             if self.others.is_empty() || (rng.bool() && !self.open.is_empty()) { &self.open } else { &self.others };
-        let (step, pair) = pick(rng, pairs)?.clone();
-        Some((step, if rng.bool() { pair } else { pair.swapped() }))
+        pick(rng, pairs).map(|((step, _), pair)| (*step, pair.clone()))
     }
 
     pub fn teach(&self, dictionary: &mut Dictionary, rng: &mut Rng) {
@@ -118,7 +126,9 @@ impl Operands {
 /// Puts `to` in the place of one occurrence of `from`.
 fn replace(value: &mut Value, from: &[u8], to: &[u8], stride: usize, rng: &mut Rng) -> bool {
     let places: Vec<_> = (0..=value.len()).step_by(stride).filter(|&at| value[at..].starts_with(from)).collect();
-    let place = if rng.u8(..3) == 0 { places.last() } else { pick(rng, &places) };
+    // A parser has mostly stopped near the end of a value that has been trimmed.
+    let near_end = places.len() - spread(rng, places.len()).min(places.len());
+    let place = if rng.u8(..3) > 0 { places.get(near_end) } else { pick(rng, &places) };
     place.map(|&at| drop(value.splice(at..at + from.len(), to.iter().copied()))).is_some()
 }
 
@@ -189,7 +199,7 @@ fn integer_in_list(domain: Domain<'_>, value: &mut Value, (a, b): (i128, i128), 
     rng.u8(..4).eq(&0).then(|| rng.shuffle(&mut forms));
     // The code has read the terminator.
     if a == 0 && *domain.ty == Type::Text && (1..256).contains(&b) {
-        value.push(b as u8);
+        value.extend(std::iter::repeat_n(b as u8, if rng.u8(..4) == 0 { spread(rng, 16) } else { 1 }));
         return true;
     }
     forms.iter().any(|[from, to]| replace(value, from, to, size, rng))

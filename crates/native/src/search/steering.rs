@@ -12,9 +12,8 @@ use std::sync::Arc;
 impl<'a> Mover<'a> {
     /// A script with one value changed, and the entry that it was made of.
     pub fn variant(&mut self) -> (Script, &'a Entry) {
-        let parent = self.corpus.pick(&mut self.rng);
-        let mut script = parent.script.clone();
-        let is_steered = self.rng.bool() && self.steer(&mut script, parent);
+        let steers = self.rng.u8(..4) > 0;
+        let (mut script, parent, is_steered) = self.start(steers);
         if !script.is_empty() && !is_steered {
             let (at, other) = (self.place(script.len()), &self.corpus.pick(&mut self.rng).script);
             self.change_value(Arc::make_mut(&mut script[at]), other);
@@ -32,9 +31,19 @@ impl<'a> Mover<'a> {
         ways.iter().any(|pair| self.put_near(script, at, pair, 0, false))
     }
 
-    /// Aims at one comparison that the parent made.
-    pub(super) fn steer(&mut self, script: &mut Script, parent: &Entry) -> bool {
-        let Some((at, pair)) = parent.operands.pick(&mut self.rng).filter(|_| !script.is_empty()) else { return false };
+    /// An entry's script, that entry, and whether the script has been steered. That must come before any other
+    /// change, while the steps are where the operands say.
+    pub(super) fn start(&mut self, steers: bool) -> (Script, &'a Entry, bool) {
+        let aimed = (steers && self.rng.u8(..3) > 0).then(|| self.corpus.aim(&mut self.rng)).flatten();
+        let parent = aimed.as_ref().map_or_else(|| self.corpus.pick(&mut self.rng), |(parent, _)| parent);
+        let aim = aimed.map(|(_, aim)| aim).or_else(|| parent.operands.pick(&mut self.rng));
+        let mut script = parent.script.clone();
+        let is_steered = steers && !script.is_empty() && aim.is_some_and(|aim| self.steer(&mut script, parent, aim));
+        (script, parent, is_steered)
+    }
+
+    fn steer(&mut self, script: &mut Script, parent: &Entry, (at, pair): (usize, Pair)) -> bool {
+        let pair = if self.rng.bool() { pair } else { pair.swapped() };
         let (at, past) = (at.min(script.len() - 1), *pick(&mut self.rng, &[0, 0, 0, 1, -1]).unwrap_or(&0));
         // The value may come from an answer that no step has set yet.
         let asked: Vec<_> = parent.operands.asked.iter().filter(|(step, _)| *step == at).collect();
@@ -87,8 +96,7 @@ impl<'a> Mover<'a> {
 
     fn put(&mut self, script: &mut Script, at: usize, pair: &Pair, past: i128, may_add: bool) -> bool {
         let mut step = Step::clone(&script[at]);
-        let mut values = self.interface.values(&mut step);
-        self.rng.shuffle(&mut values);
+        let values = self.shuffled(&mut step);
         if !values.into_iter().any(|(domain, value)| pair.put_into(domain, value, past, &mut self.rng)) {
             return false;
         }
@@ -121,12 +129,12 @@ impl<'a> Mover<'a> {
                 step.cycles = cycles.clamp(1.0, longest.into()) as u32;
             }
             _ => {
-                let mut values = self.interface.values(step);
+                let mut values = self.shuffled(step);
                 values.retain(|(_, value)| !value.is_empty());
                 if values.is_empty() {
                     return false;
                 }
-                let (domain, value) = values.swap_remove(self.rng.usize(..values.len()));
+                let (domain, value) = values.swap_remove(0);
                 let start = domain.size() * self.place(value.len() / domain.size());
                 let (element, scale) = (
                     &mut value[start..start + domain.size()],
