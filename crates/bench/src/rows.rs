@@ -31,6 +31,8 @@ enum Work {
     /// Routes through a generated chart with so many transitions.
     Routes(Form, usize),
     Tat(Tat),
+    /// So many cases of a C module, each with calls of its own, and with the build cached.
+    Native(usize),
 }
 
 struct Workload {
@@ -74,6 +76,11 @@ pub fn all(library: Option<(PathBuf, PathBuf)>) -> Vec<Row> {
         table("steps-10k-xlsx", 1, 10_000, Format::Xlsx),
         table("cases-10k-csv", 10_000, 1, Format::Csv),
         table("cases-10k-xlsx", 10_000, 1, Format::Xlsx),
+        Row {
+            name: "cases-1k-c",
+            work: Work::Native(1_000),
+            target: Target::Budget { time: Duration::from_secs(2), megabytes: 200 },
+        },
         covered("coverage-monitor", "monitor", "MonitorBench", 170_000_000),
         covered("coverage-pid", "pid", "PidBench", 50_000_000),
         covered("coverage-median", "median", "MedianBench", 4_000_000),
@@ -122,6 +129,19 @@ impl Row {
                     "not every transition is taken"
                 );
                 (tools.routes(&chart, &table), None)
+            }
+            Work::Native(cases) => {
+                let folder = tools.scratch_file(self.name);
+                output(&mut tools.surround(&bench_file("ring.c"), "ring", &folder))?;
+                let case =
+                    |number| format!("c{number},ring_put({number}),TRUE\n,ring_take(),{number}\n,ring_take(),-1\n");
+                fs::write(
+                    &table,
+                    format!("Testee,ring\nCase,Call,Result\n{}", (0..*cases).map(case).collect::<String>()),
+                )?;
+                fs::remove_file(folder.join("ring.csv"))?;
+                output(&mut tools.test(&folder, &table))?;
+                (tools.test(&folder, &table), None)
             }
             Work::Table(steps, format) => (tools.test(&bench_file("steps.st"), &steps.write(*format, &table)?), None),
         };

@@ -28,6 +28,17 @@ impl Tools {
         command
     }
 
+    pub fn surround(&self, source: &Path, unit: &str, folder: &Path) -> Command {
+        let mut command = Command::new(&self.tickrig);
+        command
+            .args(["arch", "new", "--unit", unit])
+            .arg(source)
+            .arg("--out")
+            .arg(folder)
+            .current_dir(self.scratch.path());
+        command
+    }
+
     pub fn tat(&self, folder: &Path, flags: &[&str]) -> Command {
         let mut command = Command::new(&self.tickrig);
         command.arg("tat").args(flags).current_dir(folder);

@@ -13,6 +13,8 @@ mod generation;
 mod inputs;
 mod mocks;
 mod mutate;
+#[cfg(target_os = "linux")]
+mod native;
 mod refusals;
 mod routes;
 mod rows;

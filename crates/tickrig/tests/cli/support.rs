@@ -37,6 +37,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tickrig"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.env("TICKRIG_CACHE", env!("CARGO_TARGET_TMPDIR"));
         command
     }
 
