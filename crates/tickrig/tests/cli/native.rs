@@ -50,7 +50,7 @@ fn gen_claims_what_its_table_reaches_and_sets_faults_apart() {
     let output = folder.expect("gen arch --unit tank --out arch/more.csv --budget 3s", 1);
     holds(&output.out, &["tank.c:10: undefined behaviour: index 4 out of bounds", "Wrote 1 failing case in 1 row"]);
     holds(&folder.read("arch/more.faults.csv"), &["pick line 10: undefined behaviour,", "pick(index := 4711)"]);
-    holds(&folder.read("arch/more.csv"), &["pick(index := 1000),1"]);
+    holds(&folder.read("arch/more.csv"), &["takes branch 0,100,step(),,1,now()"]);
     holds(&output.out, &["branch                3            0            1"]);
     holds(&folder.expect("test arch --coverage", 1).out, &["3/4  75.0%", "in pick, tank.c:10"]);
     holds(&folder.expect("gen arch --unit tank --out other.csv --prove TRUE", 2).err, &["`--prove` does not apply"]);
