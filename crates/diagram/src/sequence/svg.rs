@@ -9,7 +9,8 @@ const MARGIN: i32 = 20;
 const HEAD: i32 = 30;
 /// Half the width of the bar on a lifeline that is busy.
 const BAR: i32 = 5;
-/// The widths at which the text of a message, and any other, is wrapped.
+/// The widths at which the title, the text of a message, and any other, is wrapped.
+const WIDEST_TITLE: i32 = 560;
 const WIDEST_MESSAGE: i32 = 340;
 const WIDEST_NOTE: i32 = 260;
 const INK: &str = "#263238";
@@ -22,7 +23,7 @@ fn width(lines: &[String]) -> i32 {
 /// The middle of each lifeline, and the width of the whole.
 fn columns(sequence: &Sequence) -> (Vec<i32>, i32) {
     let mut halves: Vec<_> = sequence.lifelines.iter().map(|name| Style::Name.width(name) / 2 + 12).collect();
-    let (mut spans, mut least) = (Vec::new(), Style::Title.width(&sequence.title).min(900));
+    let (mut spans, mut least) = (Vec::new(), Style::Title.width(&sequence.title).min(WIDEST_TITLE));
     for item in &sequence.items {
         match item {
             Item::Call { from, to, text } | Item::Reply { from, to, text } | Item::Signal { from, to, text } => {

@@ -40,9 +40,9 @@ impl Workspace<'_> {
                 vec![GoalKind::Statement, GoalKind::Branch, GoalKind::Mcdc, GoalKind::Boundary, GoalKind::Transition];
             let cycle = table::default_cycle(unit, &self.library, self.cycle);
             let request = Request { unit: unit.clone(), criteria, cycle, ..Request::default() };
-            let subject = self.subject(&request)?;
 
             let mut mutants = self.judge(tables, Some(unit), progress)?;
+            let subject = self.subject(&request)?;
             let (survivors, mut fates): (Vec<&Mutant>, Vec<&mut Fate>) = mutants
                 .iter_mut()
                 .filter(|(_, fate)| *fate != Fate::Killed)

@@ -67,7 +67,15 @@ impl Workspace<'_> {
         subject::build(&Request { unit: unit.to_owned(), cycle, ..Request::default() }, library, self.sources)
     }
 
+    fn is_native(&self, unit: &str) -> bool {
+        self.library.testee(unit, Span::NONE).is_ok_and(|(_, block)| ::native::Proxy::of(&block).is_some())
+    }
+
     fn judge(&self, tables: Vec<Table>, unit: Option<&str>, progress: &dyn Progress) -> Checked<Vec<(Mutant, Fate)>> {
+        if unit.map_or_else(|| tables.iter().all(|table| self.is_native(&table.testee)), |unit| self.is_native(unit)) {
+            let hint = "`tickrig test --coverage` shows what the tables miss";
+            return Err(vec![Diagnostic::error(Span::NONE, "`mutate` does not change C or C++").hint(hint)]);
+        }
         let subject = unit.map(|unit| self.bare_subject(unit, &self.library)).transpose()?;
         let bench = Bench::new(self, tables)?;
         let statements: HashSet<Span> = match subject {

@@ -54,6 +54,9 @@ fn gen_claims_what_its_table_reaches_and_sets_faults_apart() {
     holds(&output.out, &["branch                3            0            1"]);
     holds(&folder.expect("test arch --coverage", 1).out, &["3/4  75.0%", "in pick, tank.c:10"]);
     holds(&folder.expect("gen arch --unit tank --out other.csv --prove TRUE", 2).err, &["`--prove` does not apply"]);
+    for command in ["mutate arch", "mutate arch --unit tank", "mutate arch --unit tank --out killers.csv"] {
+        holds(&folder.expect(command, 2).err, &["`mutate` does not change C or C++"]);
+    }
 }
 
 #[test]
