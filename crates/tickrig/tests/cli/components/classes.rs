@@ -85,17 +85,17 @@ fn clang_shows_what_gcc_shows() {
     let folder = Folder::with(&files);
     for (path, unit, file) in [("a", "Oven", "TC_probe.h"), ("b", "link", "TC_link.c")] {
         folder.expect(&format!("arch new {path} --unit {unit} --out gcc-{unit}"), 0);
-        for command in [
-            format!("arch new {path} --unit {unit} --out {unit}"),
-            format!("gen {unit} --unit {unit} --budget 1s"),
-            format!("test {unit}"),
-        ] {
-            let output = folder.command(&command).env("CC", "clang").env("CXX", "clang++").output().unwrap();
-            assert!(
-                output.status.code() == Some(0) || command.starts_with("gen") && output.status.code() == Some(1),
-                "{output:?}"
-            );
-        }
+        let with_clang =
+            |command: String| folder.command(&command).env("CC", "clang").env("CXX", "clang++").output().unwrap();
+        let built = with_clang(format!("arch new {path} --unit {unit} --out {unit}"));
+        assert!(built.status.success(), "{built:?}");
+        // A search may meet a real fault, such as the overflow in `measure`. Its case then fails, and no other.
+        let generated = with_clang(format!("gen {unit} --unit {unit} --budget 1s"));
+        assert!(matches!(generated.status.code(), Some(0 | 1)), "{generated:?}");
+        assert_eq!(with_clang(format!("test {unit}")).status, generated.status);
+        let _ = std::fs::remove_file(folder.0.path().join(format!("{unit}/{unit}.gen.faults.csv")));
+        let tested = with_clang(format!("test {unit}"));
+        assert!(tested.status.success(), "{tested:?}");
         assert_eq!(folder.read(&format!("{unit}/{file}")), folder.read(&format!("gcc-{unit}/{file}")));
     }
 }
