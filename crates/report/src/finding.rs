@@ -1,10 +1,11 @@
 //! Tells what went wrong in a case, for the terminal and for JUnit.
 
 use crate::excerpt::Excerpt;
-use crate::text::{LINE_WIDTH, count, printable, shorten};
+use crate::text::{LINE_WIDTH, printable, shorten};
 use crate::{text_waveform, time_literal};
 use anstyle::{AnsiColor, Style};
 use result::{Case, Finding, FindingKind, Frame, Verdict, Weight};
+use source::counted;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -32,7 +33,7 @@ impl Findings {
             }
         }
         if left_out > 0 {
-            writeln!(out, "… and {} in {}\n", count(left_out, "more finding"), title(case, ""))?;
+            writeln!(out, "… and {} in {}\n", counted(left_out, "more finding"), title(case, ""))?;
         }
         let bad = self.style(BAD);
         match case.verdict {
@@ -149,7 +150,7 @@ fn call_chain(frames: &[Frame]) -> Vec<String> {
         if rounds > 1 {
             let calls =
                 if period == 1 { "that call repeats".to_owned() } else { format!("those {period} calls repeat") };
-            lines.push(format!("… {calls} {}", count(rounds - 1, "more time")));
+            lines.push(format!("… {calls} {}", counted(rounds - 1, "more time")));
         }
         rest = &rest[period * rounds..];
     }

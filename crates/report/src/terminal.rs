@@ -1,9 +1,10 @@
 //! The report of a run that people read.
 
 use crate::finding::{BAD, DOUBTFUL, Findings, GOOD, title};
-use crate::text::{count, pad, printable, shorten};
+use crate::text::{pad, printable, shorten};
 use anstyle::Style;
 use result::{Case, Run, Suite, Tally, Verdict, Weight};
+use source::counted;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
@@ -90,7 +91,7 @@ fn counts<'a>(cases: impl Iterator<Item = &'a Case>) -> String {
         text += &format!(", {skipped} skipped");
     }
     if warnings > 0 {
-        text += &format!(", {}", count(warnings, "warning"));
+        text += &format!(", {}", counted(warnings, "warning"));
     }
     text
 }

@@ -60,11 +60,6 @@ pub fn pad(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
-/// `1 table`, `2 tables`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// A printable message. One that quotes pages of the user's text loses its middle.
 pub fn shorten(message: &str) -> String {
     const KEPT_AT_EACH_END: usize = 1000;

@@ -6,7 +6,7 @@ use diagram::{Item, Sequence};
 use rayon::prelude::*;
 use result::Run;
 use runner::Followed;
-use source::Diagnostic;
+use source::{Diagnostic, counted};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -49,10 +49,6 @@ fn reply_text(message: &Message) -> String {
     let part =
         |(name, value): &(String, String)| if name.is_empty() { value.clone() } else { format!("{name} => {value}") };
     message.results.iter().flatten().map(part).collect::<Vec<_>>().join(", ")
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl<'p> Script<'p> {

@@ -4,8 +4,10 @@ mod diagnostic;
 mod paste;
 mod sources;
 mod text;
+mod wording;
 
 pub use diagnostic::{Diagnostic, Severity, nearest};
 pub use paste::Pastes;
 pub use sources::{FileId, Location, Sources, Span, cell_name};
 pub use text::decode;
+pub use wording::counted;

@@ -47,6 +47,11 @@ pub const ANSWER: &str = "tickrig_answer";
 pub const LIFELINE: &str = "tickrig_lifeline";
 pub const RELAYS: &str = "tickrig_relays";
 
+/// A test context starts before the unit that it extends.
+pub fn is_context(block: &Pou) -> bool {
+    block.attributes.has(CONTEXT)
+}
+
 /// `{attribute 'name' := 'value'}`.
 pub fn attribute(name: &str, value: &str) -> String {
     format!("{{attribute '{name}' := '{}'}}", crate::chart::escaped(value))

@@ -1,12 +1,12 @@
 //! The `arch` commands: their flags and their output.
 
 use crate::arguments::Common;
-use crate::console::{counted, say, show_diagnostics};
+use crate::console::{say, show_diagnostics};
 use crate::{Status, with_workspace_on};
 use clap::{Args, Subcommand};
 use report::printable;
 use rig::{NewArchitecture, Synced};
-use source::{Diagnostic, Sources};
+use source::{Diagnostic, Sources, counted};
 use std::path::PathBuf;
 
 #[derive(Subcommand)]

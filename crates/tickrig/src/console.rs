@@ -32,11 +32,6 @@ pub fn show_diagnostics(diagnostics: &[Diagnostic], sources: &Sources) {
     }
 }
 
-/// `1 error`, `2 errors`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A progress bar, on a terminal.
 pub struct Bar(ProgressBar);
 

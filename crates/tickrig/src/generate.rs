@@ -1,13 +1,13 @@
 //! The `gen` command: its flags and its output.
 
 use crate::arguments::Common;
-use crate::console::{Bar, counted, say, show_diagnostics};
+use crate::console::{Bar, say, show_diagnostics};
 use crate::{Status, with_workspace};
 use clap::{Args, ValueEnum};
 use report::printable;
 use rig::generate::{self, Combination, Existing, Generation, GoalKind, Kind, Order, Request, Settled};
 use serde_json::{Value, json};
-use source::{Diagnostic, Span};
+use source::{Diagnostic, Span, counted};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

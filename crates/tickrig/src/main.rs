@@ -15,9 +15,9 @@ mod watch;
 
 use arguments::{Arguments, Command, Common, New};
 use clap::Parser;
-use console::{counted, say, show_diagnostics};
+use console::{say, show_diagnostics};
 use rig::{Settings, Workspace};
-use source::{Diagnostic, Sources, Span};
+use source::{Diagnostic, Sources, Span, counted};
 use std::process::ExitCode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

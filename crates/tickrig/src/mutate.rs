@@ -2,9 +2,10 @@
 
 use crate::Status;
 use crate::arguments::Common;
-use crate::console::{Bar, counted, say, show_diagnostics};
+use crate::console::{Bar, say, show_diagnostics};
 use report::printable;
 use rig::mutate::{Fate, Judged, Mutation, Order};
+use source::counted;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

@@ -1,7 +1,7 @@
 //! The `routes` command: its flags and its output.
 
 use crate::arguments::Common;
-use crate::console::{Bar, counted, say, show_diagnostics};
+use crate::console::{Bar, say, show_diagnostics};
 use crate::generate::{budget, goals_as_json, interruption, list_goals, list_written, refuse_as_json, write_json};
 use crate::{Status, with_workspace};
 use clap::Args;
@@ -9,6 +9,7 @@ use report::printable;
 use rig::generate::{self, Existing, Kind};
 use rig::routes::{Aim, Order, Route, Routing, Step};
 use serde_json::{Value, json};
+use source::counted;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -129,7 +130,7 @@ fn show(out: &mut dyn Write, Routing { unit, routes, generation }: &Routing, fla
             generate::Status::Unknown(_) => 3,
         }] += 1;
     }
-    let steps = counted(routes.iter().map(|route| route.steps.len()).sum(), "step");
+    let steps = counted(routes.iter().map(|route| route.steps.len()).sum::<usize>(), "step");
     let size = match routes.len() {
         0 => String::new(),
         1 => format!(", in 1 route of {steps}"),
@@ -141,7 +142,7 @@ fn show(out: &mut dyn Write, Routing { unit, routes, generation }: &Routing, fla
         "{}: {} of {} taken{size}{}",
         printable(unit),
         counts[0],
-        counted(counts.iter().sum(), "transition"),
+        counted(counts.iter().sum::<usize>(), "transition"),
         others.filter(|(_, count)| **count > 0).map(|(words, count)| format!("; {count} {words}")).collect::<String>()
     )?;
     if flags.out.is_some() && generation.written.is_empty() {

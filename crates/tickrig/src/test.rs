@@ -1,11 +1,11 @@
 //! The `test` command's output.
 
 use crate::arguments::Test;
-use crate::console::{Bar, counted, say, show_diagnostics, tell};
+use crate::console::{Bar, say, show_diagnostics, tell};
 use crate::{Status, reports};
 use result::Run;
 use rig::Workspace;
-use source::Sources;
+use source::{Sources, counted};
 use std::io::{self, Write};
 use std::time::Instant;
 

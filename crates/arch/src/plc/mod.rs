@@ -16,6 +16,7 @@ pub use sync::plan;
 use crate::{Architecture, Checked, Config, Language, Stimulation};
 use source::{Diagnostic, FileId, Sources, Span};
 use st::Library;
+use st::architecture::is_context;
 use st::ast::{Pou, PouKind};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,10 +45,6 @@ pub struct Site<'a> {
 fn is_component(pou: &Pou) -> bool {
     pou.kind == PouKind::Block
         && pou.name.text.get(..PREFIX.len()).is_some_and(|start| start.eq_ignore_ascii_case(PREFIX))
-}
-
-fn is_context(pou: &Pou) -> bool {
-    pou.attributes.has(st::architecture::CONTEXT)
 }
 
 fn is_relay(method: &Pou) -> bool {

@@ -6,6 +6,7 @@ use crate::drawing::{Align, Rect, point};
 use crate::overlay::{Badge, Look, Looks, Overlay, covered, goal_badge};
 use crate::text::Style;
 use chart::{Chart, Kind};
+use source::counted;
 
 const ROW: i32 = 24;
 const SAMPLE: i32 = 52;
@@ -15,10 +16,6 @@ pub struct Entry {
     look: Look,
     badge: Option<Badge>,
     text: String,
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn entries(chart: &Chart, looks: &Looks<'_>) -> Vec<Entry> {

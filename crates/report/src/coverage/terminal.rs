@@ -1,8 +1,9 @@
 //! Coverage as people read it: what is missing, and a row for each file.
 
 use super::{Line, lines};
-use crate::text::{count, keep_start, pad, printable};
+use crate::text::{keep_start, pad, printable};
 use result::coverage::{Coverage, Criterion, File, Goal, Share};
+use source::counted;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -27,7 +28,7 @@ pub fn write(out: &mut dyn Write, coverage: &Coverage, verbose: bool) -> io::Res
     if !names.is_empty() {
         let (named, others) = names.split_at(if verbose { names.len() } else { names.len().min(MOST_POUS_NAMED) });
         let rest = if others.is_empty() { "" } else { ", …" };
-        let (pous, named) = (count(names.len(), "POU"), named.join(", "));
+        let (pous, named) = (counted(names.len(), "POU"), named.join(", "));
         writeln!(out, "Not counted: {pous} that no testee reaches ({}{rest})", printable(&named))?;
     }
     writeln!(out)

@@ -3,6 +3,7 @@
 use generate::Observed;
 use ir::literal::{decode, quote, show, time};
 use ir::{Elementary, RecordKind, Role, Type, TypeId, Types};
+use source::counted;
 use subject::Value;
 
 /// The words that mean something of their own in a cell.
@@ -120,18 +121,20 @@ impl Speller<'_> {
 /// So many cycles as a `Duration` cell: a round time where there is one near.
 pub fn duration(cycles: u64, cycle_time: u64) -> String {
     const LONGEST_COUNTED: u64 = 20;
-    let counted = |cycles: u64| format!("{cycles} cycle{}", if cycles == 1 { "" } else { "s" });
     if cycles <= LONGEST_COUNTED {
-        return if cycles == 1 { String::new() } else { counted(cycles) };
+        return if cycles == 1 { String::new() } else { counted(cycles, "cycle") };
     }
     let written = |extra: u64| {
         let time = table::time_literal((cycles - extra).checked_mul(cycle_time)?);
         Some((
             time.len() + 2 * usize::from(extra > 0),
-            if extra == 0 { time } else { format!("{time} + {}", counted(extra)) },
+            if extra == 0 { time } else { format!("{time} + {}", counted(extra, "cycle")) },
         ))
     };
-    (0..4).filter_map(written).min_by_key(|(length, _)| *length).map_or_else(|| counted(cycles), |(_, text)| text)
+    (0..4)
+        .filter_map(written)
+        .min_by_key(|(length, _)| *length)
+        .map_or_else(|| counted(cycles, "cycle"), |(_, text)| text)
 }
 
 #[cfg(test)]

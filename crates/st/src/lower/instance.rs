@@ -3,6 +3,7 @@
 
 use super::initial::no_arguments;
 use super::{Body, Stored, Value, build};
+use crate::architecture::is_context;
 use crate::ast::{self, PouKind, Section, TypeKind, Variable};
 use crate::compile::{Checked, Class};
 use ir::{Argument, Block, Place, Type, TypeId};
@@ -106,11 +107,6 @@ impl Body<'_, '_> {
         }
         Ok(block)
     }
-}
-
-/// A test context starts before the unit that it extends.
-fn is_context(block: &ast::Pou) -> bool {
-    block.attributes.has(crate::architecture::CONTEXT)
 }
 
 fn needs_starting(class: &Class) -> bool {

@@ -143,7 +143,7 @@ impl Prober<'_> {
 
     /// The unit's own block, one of its bases, or what an architecture has built on it.
     fn unit(&mut self, block: &Arc<Pou>, records: bool) -> Checked<()> {
-        let is_architectures = block.stands_for().is_some() || block.attributes.has(st::architecture::CONTEXT);
+        let is_architectures = block.stands_for().is_some() || st::architecture::is_context(block);
         let mut lifelines = st::NameMap::default();
         for member in block.all_members() {
             let is_stub = records && member.attributes.has(STUB);

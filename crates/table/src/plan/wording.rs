@@ -8,6 +8,7 @@ use crate::compile::architecture::expected_throw;
 use crate::heading::Own;
 use ir::literal::{show, time};
 use ir::{Type, TypeId};
+use source::counted;
 use st::Family;
 
 /// What a finding says.
@@ -151,8 +152,8 @@ impl Plan<'_> {
     fn describe_wait(&self, memory: &[u8], breach: &Breach) -> Words {
         let (text, cycles) = (self.table.sheet.cell(breach.span).text, self.register("Ran").get(memory) as u64);
         let taken = format!(
-            "{cycles} cycle{}, T#{} after its first",
-            if cycles == 1 { "" } else { "s" },
+            "{}, T#{} after its first",
+            counted(cycles, "cycle"),
             time::duration((cycles - 1) * self.cycle).replace("0ns", "0ms")
         );
         let message = match breach.cause {
